@@ -1,0 +1,1 @@
+"""Compiled linear algebra on batches of small Hermitian matrices."""

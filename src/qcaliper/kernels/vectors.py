@@ -1,0 +1,38 @@
+"""Arithmetic on flat arrays, for kernels that may not allocate."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qcaliper.kernels.jit import step, reduction
+
+
+@reduction
+def dot(x: NDArray[Any], y: NDArray[Any]) -> float:
+    """The inner product, summed in double precision."""
+    total = 0.0
+    for i in range(len(x)):
+        total += np.float64(x[i]) * np.float64(y[i])
+    return total
+
+
+@step
+def combine(out: NDArray[Any], x: NDArray[Any], factor: float, y: NDArray[Any]) -> None:
+    """Set `out` to x + factor * y."""
+    for i in range(len(out)):
+        out[i] = x[i] + factor * y[i]
+
+
+@step
+def add_multiple(out: NDArray[Any], factor: float, x: NDArray[Any]) -> None:
+    """Add factor * x to `out`."""
+    for i in range(len(out)):
+        out[i] += factor * x[i]
+
+
+@step
+def set_multiple(out: NDArray[Any], factor: float, x: NDArray[Any]) -> None:
+    """Set `out` to factor * x."""
+    for i in range(len(out)):
+        out[i] = factor * x[i]

@@ -1,0 +1,97 @@
+"""Anderson acceleration of a fixed-point iteration, restarted whenever its memory is full.
+
+Restarting costs few iterations, and lets the Cholesky factor grow by one row a step. Differences
+are stored in single precision, which only perturbs a step that is approximate anyway.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qcaliper.kernels.jit import step
+from qcaliper.kernels.vectors import add_multiple, combine, dot, set_multiple
+
+_MEMORY = 10
+_RELAXATION = 1.8
+_REGULARISATION = 1e-8
+
+
+class History(NamedTuple):
+    """What each slot remembers. An image is where the plain iteration sends a point."""
+
+    image: NDArray[np.float64]
+    residual: NDArray[np.float64]
+    image_changes: NDArray[np.float32]
+    residual_changes: NDArray[np.float32]
+    cholesky: NDArray[np.float64]  # Of the residual changes' Gram matrix; inverses on the diagonal.
+    overlaps: NDArray[np.float64]  # Of the residual changes with the last residual.
+    weights: NDArray[np.float64]
+
+
+def new_history(slots: int, length: int) -> History:
+    """Room for `slots` iterations on vectors of one length."""
+    return History(
+        image=np.zeros((slots, length)),
+        residual=np.zeros((slots, length)),
+        image_changes=np.empty((slots, _MEMORY, length), np.float32),
+        residual_changes=np.empty((slots, _MEMORY, length), np.float32),
+        cholesky=np.empty((slots, _MEMORY, _MEMORY)),
+        overlaps=np.empty((slots, _MEMORY)),
+        weights=np.empty(_MEMORY),
+    )
+
+
+@step
+def extrapolate(
+    history: History, slot: int, steps: int, point: NDArray[Any], residual: NDArray[Any]
+) -> None:
+    """Move `point` to the next iterate, given that `steps` steps were taken since the last reset."""
+    newest = (steps - 1) % _MEMORY
+    image_changes = history.image_changes[slot]
+    add_multiple(point, _RELAXATION, residual)
+    _record(history.image[slot], point, image_changes[newest])
+    _record(history.residual[slot], residual, history.residual_changes[slot, newest])
+    if steps > 0 and _extend_least_squares(history, slot, newest):
+        _solve(history.cholesky[slot], history.overlaps[slot], newest + 1, history.weights)
+        for k in range(newest + 1):
+            add_multiple(point, -history.weights[k], image_changes[k])
+
+
+@step
+def _record(last: NDArray[Any], new: NDArray[Any], change: NDArray[Any]) -> None:
+    combine(change, new, -1.0, last)
+    set_multiple(last, 1.0, new)
+
+
+@step
+def _extend_least_squares(history: History, slot: int, newest: int) -> bool:
+    """Add the newest change to the factor and the overlaps; false if they have broken down."""
+    changes, factor = history.residual_changes[slot], history.cholesky[slot]
+    change, image_change = changes[newest], history.image_changes[slot, newest]
+    pivot = dot(change, change)
+    pivot += _REGULARISATION * (pivot + dot(image_change, image_change))
+    for k in range(newest):
+        entry = dot(changes[k], change)
+        history.overlaps[slot, k] += entry
+        for j in range(k):
+            entry -= factor[newest, j] * factor[k, j]
+        factor[newest, k] = entry * factor[k, k]
+        pivot -= factor[newest, k] ** 2
+    history.overlaps[slot, newest] = dot(change, history.residual[slot])
+    factor[newest, newest] = 1 / math.sqrt(pivot)
+    return pivot > 0
+
+
+@step
+def _solve(factor: NDArray[Any], right: NDArray[Any], count: int, out: NDArray[Any]) -> None:
+    for k in range(count):
+        value = right[k]
+        for j in range(k):
+            value -= factor[k, j] * out[j]
+        out[k] = value * factor[k, k]
+    for k in range(count - 1, -1, -1):
+        out[k] *= factor[k, k]
+        for j in range(k):
+            out[j] -= factor[k, j] * out[k]

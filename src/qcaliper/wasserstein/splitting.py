@@ -1,0 +1,194 @@
+"""Douglas-Rachford splitting for: minimise half the sum of the parts' trace norms.
+
+Each part has zero trace over its site. For W1 there is a part for every site, and they sum to the
+target. For a Lipschitz constant there is one part, and its overlap with the target is 1.
+
+A point z splits into u, which is z with its eigenvalues clipped to the step, and x = z - u. The
+projection y of x - u onto the constraints is feasible, so it proves an upper bound. The duals
+y - (x - u) are each the projection's multiplier minus a matrix that is trivial on their site, so
+they prove a lower bound. Neither needs u to be exact, and most steps run in single precision.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qcaliper.kernels.jit import step
+from qcaliper.kernels.vectors import add_multiple, combine, dot, set_multiple
+from qcaliper.wasserstein.anderson import extrapolate
+from qcaliper.wasserstein.pool import ALL_SITES, CHECKED, DOUBLE, DUALS, FREE, PARTS, SINGLE, Pool
+from qcaliper.wasserstein.sites import remove_partial_trace, share_among_sites
+
+ROUNDING_SLACK = 1e-12  # Each bound is moved outwards by this share of itself.
+
+_SINGLE_PRECISION_FLOOR = 2e-6
+_TOLERATED_GROWTH = 1.5
+_BALANCE_INTERVAL = 20
+_FIRST_ROUTINE_CHECK = 100
+
+
+@step
+def queue_clipping(pool: Pool) -> bool:
+    """Refill the free slots and queue every point's parts; false when nothing is left to do."""
+    pool.queued[SINGLE] = pool.queued[DOUBLE] = pool.queued[CHECKED] = 0
+    for s in range(len(pool.slots)):
+        slot = pool.slots[s]
+        if slot.problem == FREE and pool.admitted[0] < len(pool.problems):
+            _admit(pool, s)
+        if slot.problem != FREE:
+            for matrix in range(s * pool.parts, (s + 1) * pool.parts):
+                pool.limits[matrix] = slot.step
+                pool.queues[slot.precision, pool.queued[slot.precision]] = matrix
+                pool.queued[slot.precision] += 1
+    return bool(pool.queued[SINGLE] + pool.queued[DOUBLE] > 0)
+
+
+@step
+def queue_checks(pool: Pool, max_iterations: int) -> None:
+    """Find each slot's residual y - x, and queue the candidate proofs that are worth checking."""
+    for s in range(len(pool.slots)):
+        slot = pool.slots[s]
+        if slot.problem == FREE:
+            continue
+        problem, residual = pool.problems[slot.problem], pool.residual[s]
+        point, clipped, parts = pool.point[s], pool.clipped[s], pool.candidates[s, PARTS]
+        combine(parts, point, -2.0, clipped)
+        _project(pool, s, parts, 1.0)
+        for i in range(len(residual)):
+            residual[i] = parts[i] - point[i] + clipped[i]
+
+        problem.iterations += 1
+        slot.residual = math.sqrt(dot(residual, residual))
+        last_chance = problem.iterations >= min(slot.next_check, max_iterations)
+        slot.due = last_chance or slot.residual <= slot.check_below
+        if slot.due:
+            combine(pool.candidates[s, DUALS], clipped, 1.0, residual)
+            for matrix in range(2 * s * pool.parts, 2 * (s + 1) * pool.parts):
+                pool.queues[CHECKED, pool.queued[CHECKED]] = matrix
+                pool.queued[CHECKED] += 1
+
+
+@step
+def finish_round(pool: Pool, max_iterations: int) -> None:
+    """Take in the checked bounds, free the slots that are done, and move the other points."""
+    for s in range(len(pool.slots)):
+        slot = pool.slots[s]
+        if slot.problem == FREE:
+            continue
+        problem = pool.problems[slot.problem]
+        if slot.due:
+            _tighten_bracket(pool, s)
+            gap, allowed = problem.upper - problem.lower, pool.tol * problem.upper
+            if gap <= allowed or problem.iterations >= max_iterations:
+                slot.problem = FREE
+                continue
+            slot.check_below = slot.residual * allowed / gap
+            slot.next_check = max(slot.next_check, problem.iterations * 3 // 2)
+        # The floor rises with time, so that single precision can never stall a solve.
+        floor = _SINGLE_PRECISION_FLOOR * max(1.0, slot.stretch) * (1 + problem.iterations / 200)
+        if slot.residual < floor:
+            slot.precision = DOUBLE
+        _move(pool, s, problem.iterations)
+
+
+@step
+def _admit(pool: Pool, s: int) -> None:
+    """Start the next problem from the feasible point of least Frobenius norm."""
+    slot, point = pool.slots[s], pool.point[s]
+    slot.problem = pool.admitted[0]
+    pool.admitted[0] += 1
+    slot.stretch = 1.0
+    slot.step = 0.8 / (pool.parts * math.sqrt(pool.spectra.shape[1]))
+    slot.steps, slot.precision = 0, SINGLE
+    slot.next_balance, slot.next_check = _BALANCE_INTERVAL, _FIRST_ROUTINE_CHECK
+    slot.check_below = 1.5 * pool.tol
+    for i in range(len(point)):
+        point[i] = 0.0
+    _project(pool, s, point, 1.0)
+
+
+@step
+def _project(pool: Pool, s: int, parts: NDArray[Any], level: float) -> None:
+    """Project onto the constraints with their right-hand side times `level`, and keep the multiplier."""
+    index = pool.slots[s].problem
+    target, multiplier, only_site = pool.targets[index], pool.multiplier[s], pool.problems[index].site
+    entries = len(target)
+    if only_site != ALL_SITES:
+        set_multiple(multiplier, level - dot(target, parts), target)
+    else:
+        set_multiple(multiplier, level, target)
+        for site in range(pool.parts):
+            part = parts[site * entries : (site + 1) * entries]
+            remove_partial_trace(part, pool.sites, site)
+            add_multiple(multiplier, -1.0, part)
+        share_among_sites(multiplier, pool.sites)
+    for k in range(pool.parts):
+        part = parts[k * entries : (k + 1) * entries]
+        add_multiple(part, 1.0, multiplier)
+        remove_partial_trace(part, pool.sites, k if only_site == ALL_SITES else only_site)
+
+
+@step
+def _tighten_bracket(pool: Pool, s: int) -> None:
+    """Turn the candidates' spectra into bounds, and keep the proofs of those that are the best yet."""
+    index = pool.slots[s].problem
+    problem, first = pool.problems[index], 2 * s * pool.parts
+    trace_norms = width = failed = 0.0
+    for k in range(pool.parts):
+        part, dual = pool.spectra[first + k], pool.spectra[first + pool.parts + k]
+        lowest = highest = dual[0]
+        for i in range(len(part)):
+            trace_norms += abs(part[i])
+            lowest, highest = min(lowest, dual[i]), max(highest, dual[i])
+            failed += 0.0 * dual[i]  # Unlike min and max, this passes a NaN on.
+        width = max(width, highest - lowest)
+
+    upper = 0.5 * trace_norms * (1 + ROUNDING_SLACK)
+    if upper < problem.upper:
+        problem.upper = upper
+        set_multiple(pool.proofs[s, PARTS], 1.0, pool.candidates[s, PARTS])
+    scale = (1 - ROUNDING_SLACK) / (width + failed)
+    lower = scale * dot(pool.multiplier[s], pool.targets[index])
+    if problem.lower < lower < np.inf:
+        problem.lower = lower
+        set_multiple(pool.proofs[s, DUALS], scale, pool.candidates[s, DUALS])
+        set_multiple(pool.proof_multiplier[s], scale, pool.multiplier[s])
+
+
+@step
+def _move(pool: Pool, s: int, iterations: int) -> None:
+    """Undo an extrapolation that failed, or change the step, or else extrapolate."""
+    slot = pool.slots[s]
+    if slot.steps > 1 and not slot.residual <= _TOLERATED_GROWTH * slot.last_residual:
+        set_multiple(pool.point[s], 1.0, pool.history.image[s])
+        slot.steps = 0
+        return
+    if iterations >= slot.next_balance:
+        slot.next_balance = iterations + max(_BALANCE_INTERVAL, iterations // 4)
+        if _balance_step(pool, s):
+            slot.steps = 0
+            return
+    extrapolate(pool.history, s, slot.steps, pool.point[s], pool.residual[s])
+    slot.steps += 1
+    slot.last_residual = slot.residual
+
+
+@step
+def _balance_step(pool: Pool, s: int) -> bool:
+    """Change the step if the primal and the dual share of the residual have drifted apart."""
+    slot, dual_share = pool.slots[s], pool.candidates[s, PARTS]
+    set_multiple(dual_share, 1.0, pool.residual[s])
+    _project(pool, s, dual_share, 0.0)
+    dual = dot(dual_share, dual_share)
+    primal = max(slot.residual**2 - dual, 1e-6 * dual)
+    # The dual share grows with the step; without the stretch, the step would run away.
+    factor = (dual / (primal * slot.stretch)) ** 0.25
+    if not (factor > 1.5 or factor < 1 / 1.5):
+        return False
+    factor = min(max(factor, 0.2), 5.0)
+    add_multiple(pool.point[s], factor - 1, pool.clipped[s])
+    slot.step *= factor
+    slot.stretch *= factor
+    return True
