@@ -1,0 +1,1 @@
+"""The input boundary, and states, ensembles and the standard quantities."""

@@ -1,0 +1,147 @@
+"""The input boundary: every state that a solver sees has been through `validate`.
+
+Round-off is cleaned, a matrix close to a state is repaired, and anything else is refused.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from qcaliper.errors import InputError
+from qcaliper.quantum.layout import Operands, check_same_size, operands, to_matrices
+from qcaliper.quantum.matrices import add_identity, dagger, from_spectrum, hermitian_part, trace
+from qcaliper.quantum.types import Array, StateLike
+
+REPAIR_LIMIT = 0.1
+
+# Smaller defects are left in place: cleaning them would blur the difference of two close states.
+ROUND_OFF = 1e-13
+
+
+class States(NamedTuple):
+    """Density matrices, and the trace distance that each was moved to become one."""
+
+    matrices: Array
+    repair_distance: Array
+
+
+def validate(given: Operands) -> States:
+    """Turn kets or matrices into states, or say what is wrong with the first that is too far."""
+    matrices = to_matrices(given)
+    states, moved = hermitian_part(matrices), np.zeros(given.leading)
+    if given.array.shape[-1] == 1:
+        return States(states, moved)
+    flawed = _flawed(matrices, states)
+    if flawed.any():
+        states[flawed] = _nearest_states(states[flawed])
+        moved[flawed] = distance_moved(matrices[flawed], states[flawed])
+        # The allowance admits a matrix that is at the limit before rounding.
+        too_far = np.flatnonzero(moved > REPAIR_LIMIT + ROUND_OFF)
+        if len(too_far):
+            position = int(too_far[0])
+            matrix = matrices.reshape(-1, given.size, given.size)[position]
+            raise InputError(_refusal(given.label(position), matrix, moved.flat[position]))
+    return States(states, moved)
+
+
+def as_states(value: StateLike, name: str = "rho") -> Array:
+    """One density matrix or a stack of them, from anything."""
+    return validate(operands(value, name)).matrices
+
+
+def as_pairs(rho: StateLike, sigma: StateLike) -> tuple[Array, Array]:
+    """Two states or stacks that broadcast against each other."""
+    first, second = operands(rho, "rho"), operands(sigma, "sigma")
+    check_same_size(first, second)
+    try:
+        np.broadcast_shapes(first.leading, second.leading)
+    except ValueError:
+        raise InputError(
+            f"rho and sigma are stacks of different shapes: {first.leading} and {second.leading}."
+        ) from None
+    return validate(first).matrices, validate(second).matrices
+
+
+def as_hermitian(given: Operands) -> Array:
+    """Observables. An anti-Hermitian part is dropped if it is round-off, and refused otherwise."""
+    matrices = to_matrices(given)
+    defect = np.abs(matrices - dagger(matrices)).max(axis=(-2, -1))
+    flawed = defect > 8 * np.finfo(np.float32).eps * np.abs(matrices).max(axis=(-2, -1))
+    if flawed.any():
+        position = int(flawed.argmax())
+        raise InputError(
+            f"{given.label(position)} is not Hermitian: it differs from its adjoint by up to "
+            f"{defect.flat[position]:.3g}."
+        )
+    return hermitian_part(matrices)
+
+
+def nearest_state(matrix: Any) -> Array:
+    """The Hermitian part, divided by its trace, moved to the nearest state in Frobenius norm.
+
+    Works on stacks, and however far the matrix is from a state.
+
+    >>> nearest_state([[3, 0], [0, -1]]).real
+    array([[1., 0.],
+           [0., 0.]])
+    """
+    return force_states(operands(matrix, "matrix"))
+
+
+def force_states(given: Operands) -> Array:
+    """`nearest_state` for input whose layout is known."""
+    hermitian = hermitian_part(to_matrices(given))
+    traces = trace(hermitian)
+    hopeless = traces <= ROUND_OFF * np.abs(hermitian).max(axis=(-2, -1))
+    if hopeless.any():
+        position = int(hopeless.argmax())
+        raise InputError(
+            f"{given.label(position)} has trace {traces.flat[position]:.3g}, so it cannot be "
+            "scaled to a state."
+        )
+    return _nearest_states(hermitian)
+
+
+def distance_moved(matrices: Array, states: Array) -> Array:
+    """The trace distance, for matrices that need not be Hermitian."""
+    return 0.5 * np.linalg.norm(matrices - states, "nuc", (-2, -1))
+
+
+def _flawed(matrices: Array, hermitian: Array) -> Array:
+    skew = np.abs(matrices - hermitian).max(axis=(-2, -1))
+    flawed = (skew > ROUND_OFF) | (np.abs(trace(hermitian) - 1) > ROUND_OFF)
+    try:  # Far quicker than the spectra, and stricter, so that neighbours cannot sway the outcome.
+        np.linalg.cholesky(add_identity(hermitian, ROUND_OFF / 2))
+    except np.linalg.LinAlgError:
+        return flawed | (np.linalg.eigvalsh(hermitian)[..., 0] < -ROUND_OFF)
+    return flawed
+
+
+def _nearest_states(hermitian: Array) -> Array:
+    """Project the spectrum onto the probability simplex, after scaling it if it has a trace."""
+    values, vectors = np.linalg.eigh(hermitian)
+    totals = values.sum(axis=-1, keepdims=True)
+    values = values / np.where(totals > 0, totals, 1)
+    excess = np.cumsum(values[..., ::-1], axis=-1) - 1
+    shift = (excess / np.arange(1, values.shape[-1] + 1)).max(axis=-1, keepdims=True)
+    weights = np.maximum(values - shift, 0)
+    totals = np.maximum(weights.sum(axis=-1, keepdims=True), ROUND_OFF)
+    return from_spectrum(weights / totals, vectors)
+
+
+def _refusal(label: str, matrix: Array, distance: float) -> str:
+    hermitian = hermitian_part(matrix)
+    values = np.linalg.eigvalsh(hermitian)
+    skew = distance_moved(matrix, hermitian)
+    negative = -values[values < 0].sum()
+    defects = {
+        f"it is not Hermitian (by {skew:.3g} in trace distance)": skew,
+        f"its trace is {values.sum():.4g}": 0.5 * abs(values.sum() - 1),
+        f"it has negative eigenvalues down to {values[0]:.3g}": negative,
+    }
+    named = [text for text, size in defects.items() if size > REPAIR_LIMIT / 10]
+    return (
+        f"{label} is not a state: {' and '.join(named)}. Repair would move it by {distance:.3g} "
+        f"in trace distance, and the limit is {REPAIR_LIMIT}. To use the nearest state anyway, "
+        "call qc.nearest_state or pass --repair."
+    )

@@ -1,0 +1,1 @@
+"""Limits, threads and progress: what every long computation needs."""
