@@ -15,7 +15,7 @@ _NEGLIGIBLE_SQUARED_NORM = 1e-34
 
 @step
 def tridiagonalise(matrix: Any, size: int, diagonal: Any, coupling: Any, scratch: Any) -> None:
-    """Write the tridiagonal form, where `coupling[k]` joins k and k + 1, and keep the reflectors."""
+    """Write the tridiagonal form, where `coupling[k]` joins k and k + 1, keeping the reflectors."""
     for k in range(size - 1, 0, -1):
         row = matrix[k]
         diagonal[k] = row[k].real

@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _log = logging.getLogger("qcaliper")
 
 
-# Kernels allocate nothing, so they need no reference counts. Infinities and NaNs keep their meaning.
+# Kernels allocate nothing, so they need no reference counts. Infinities and NaNs stay valid.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 

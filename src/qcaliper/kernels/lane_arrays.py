@@ -20,9 +20,9 @@ from qcaliper.kernels.lanes import REGISTER_BYTES, Lanes, convert
 _CACHE_LINE = 64
 
 
-def lane_count(dtype: DTypeLike) -> int:
+def lane_count(dtype: Any) -> int:
     """How many problems of this precision are solved at once."""
-    return REGISTER_BYTES // np.finfo(np.dtype(dtype)).dtype.itemsize
+    return REGISTER_BYTES // np.finfo(dtype).dtype.itemsize
 
 
 def lane_array(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
@@ -55,7 +55,7 @@ class _LaneViewModel(models.StructModel):
 
 @intrinsic
 def lanes(_: Any, array: Any) -> Any:
-    """View a C-contiguous array from `lane_array`, or a slice of its first axis, as SIMD numbers."""
+    """View an array from `lane_array`, or a slice of its first axis, as SIMD numbers."""
     is_complex = isinstance(array.dtype, types.Complex)
     entry = Lanes(array.dtype.underlying_float, "complex") if is_complex else Lanes(array.dtype)
 

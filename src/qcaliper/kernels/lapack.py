@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from qcaliper.kernels.packed import pack, unpack
 
 
-def eigenvalues(stack: NDArray[Any], queue: Iterable[int], out: NDArray[Any], threads: Executor) -> None:
+def eigenvalues(
+    stack: NDArray[Any], queue: Iterable[int], out: NDArray[Any], threads: Executor
+) -> None:
     """Set `out[k]` to the eigenvalues of `stack[k]`, for each k in the queue."""
 
     def solve(k: int) -> None:
@@ -20,9 +22,13 @@ def eigenvalues(stack: NDArray[Any], queue: Iterable[int], out: NDArray[Any], th
 
 
 def clip_spectra(
-    stack: NDArray[Any], queue: Iterable[int], limits: NDArray[Any], out: NDArray[Any], threads: Executor
+    stack: NDArray[Any],
+    queue: Iterable[int],
+    limits: NDArray[Any],
+    out: NDArray[Any],
+    threads: Executor,
 ) -> None:
-    """Set `out[k]` to `stack[k]` with its eigenvalues clipped to ±`limits[k]`, for each queued k."""
+    """Set `out[k]` to `stack[k]` with its eigenvalues clipped to ±`limits[k]`, for queued k."""
 
     def solve(k: int) -> None:
         values, vectors = np.linalg.eigh(_narrowest(stack[k]))

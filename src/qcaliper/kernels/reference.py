@@ -34,7 +34,9 @@ class Reference(types.Type):
 @register_model(Reference)
 class _ReferenceModel(models.PrimitiveModel):
     def __init__(self, manager: Any, reference: Reference) -> None:
-        super().__init__(manager, reference, manager[reference.target].get_value_type().as_pointer())
+        super().__init__(
+            manager, reference, manager[reference.target].get_value_type().as_pointer()
+        )
 
 
 @intrinsic

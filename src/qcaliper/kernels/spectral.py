@@ -40,7 +40,9 @@ def workspace(size: int, precision: type[np.floating]) -> Workspace:
 
 
 @step
-def eigenvalues(stack: NDArray[Any], queue: NDArray[Any], out: NDArray[Any], work: Workspace) -> None:
+def eigenvalues(
+    stack: NDArray[Any], queue: NDArray[Any], out: NDArray[Any], work: Workspace
+) -> None:
     """Set `out[k]` to the unsorted eigenvalues of `stack[k]`, for each k in the queue."""
     size, width = stack.shape[1], work.square.shape[2]
     for start in range(0, len(queue), width):
@@ -53,9 +55,13 @@ def eigenvalues(stack: NDArray[Any], queue: NDArray[Any], out: NDArray[Any], wor
 
 @step
 def clip_spectra(
-    stack: NDArray[Any], queue: NDArray[Any], limits: NDArray[Any], out: NDArray[Any], work: Workspace
+    stack: NDArray[Any],
+    queue: NDArray[Any],
+    limits: NDArray[Any],
+    out: NDArray[Any],
+    work: Workspace,
 ) -> None:
-    """Set `out[k]` to `stack[k]` with its eigenvalues clipped to ±`limits[k]`, for each queued k."""
+    """Set `out[k]` to `stack[k]` with its eigenvalues clipped to ±`limits[k]`, for queued k."""
     size, width = stack.shape[1], work.square.shape[2]
     square, vectors, hermitian = lanes(work.square), lanes(work.vectors), lanes(work.hermitian)
     reflectors, clipped = hermitian[0], hermitian[1]
@@ -76,7 +82,7 @@ def clip_spectra(
 
 
 @step
-def _decompose(stack: NDArray[Any], group: NDArray[Any], work: Workspace, columns: int) -> None:
+def _decompose(stack: NDArray[Any], group: NDArray[Any], work: Workspace, columns: Any) -> None:
     """Leave the group's eigenvalues, reflectors and `columns` entries of each eigenvector."""
     size, width = stack.shape[1], work.square.shape[2]
     for lane in range(width):
@@ -88,7 +94,9 @@ def _decompose(stack: NDArray[Any], group: NDArray[Any], work: Workspace, column
     square, vectors, matrix = lanes(work.square), lanes(work.vectors), lanes(work.hermitian)[0]
     for i in range(size):
         for j in range(i + 1):
-            matrix[i, j] = 0.5 * from_parts(square[i, j] + square[j, i], square[i, j] - square[j, i])
+            matrix[i, j] = 0.5 * from_parts(
+                square[i, j] + square[j, i], square[i, j] - square[j, i]
+            )
     tridiagonalise(matrix, size, vectors[_DIAGONAL], vectors[_COUPLING], matrix[size])
 
     for i in range(size):

@@ -46,7 +46,7 @@ def diagonalise(
 def _deflate_and_choose_shift(
     diagonal: Any, coupling: Any, first: int, size: int, negligible: Any
 ) -> Any:
-    """Zero the negligible couplings; return Wilkinson's shift for each lane's first coupled pair."""
+    """Zero negligible couplings; return Wilkinson's shift for each lane's first coupled pair."""
     top = below = link = zero_like(negligible)
     for i in range(size - 2, first - 1, -1):
         coupled = abs(coupling[i]) > negligible

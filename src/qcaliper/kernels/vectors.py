@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qcaliper.kernels.jit import step, reduction
+from qcaliper.kernels.jit import reduction, step
 
 
 @reduction
@@ -36,3 +36,18 @@ def set_multiple(out: NDArray[Any], factor: float, x: NDArray[Any]) -> None:
     """Set `out` to factor * x."""
     for i in range(len(out)):
         out[i] = factor * x[i]
+
+
+@step
+def larger(x: float, y: float) -> float:
+    """Like `max`, but a NaN is passed on, so that a failed computation proves nothing."""
+    return x if x > y or x != x else y
+
+
+@step
+def extremes(values: NDArray[Any]) -> tuple[float, float]:
+    """The least and the greatest value. The greatest is NaN if any value is."""
+    lowest = highest = values[0]
+    for value in values:
+        lowest, highest = min(lowest, value), larger(highest, value)
+    return lowest, highest

@@ -47,7 +47,7 @@ def new_history(slots: int, length: int) -> History:
 def extrapolate(
     history: History, slot: int, steps: int, point: NDArray[Any], residual: NDArray[Any]
 ) -> None:
-    """Move `point` to the next iterate, given that `steps` steps were taken since the last reset."""
+    """Move `point` to the next iterate, with `steps` steps taken since the last reset."""
     newest = (steps - 1) % _MEMORY
     image_changes = history.image_changes[slot]
     add_multiple(point, _RELAXATION, residual)

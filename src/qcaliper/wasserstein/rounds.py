@@ -27,7 +27,9 @@ def rounds_in_lanes(
         spectral.clip_spectra(points, early, pool.limits, clipped, in_single)
         spectral.clip_spectra(points, late, pool.limits, clipped, in_double)
         queue_checks(state, max_iterations)
-        spectral.eigenvalues(candidates, queues[CHECKED, : queued[CHECKED]], pool.spectra, in_double)
+        spectral.eigenvalues(
+            candidates, queues[CHECKED, : queued[CHECKED]], pool.spectra, in_double
+        )
         finish_round(state, max_iterations)
     return True
 

@@ -16,16 +16,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qcaliper.kernels.jit import step
-from qcaliper.kernels.vectors import add_multiple, combine, dot, set_multiple
+from qcaliper.kernels.vectors import add_multiple, combine, dot, extremes, larger, set_multiple
 from qcaliper.wasserstein.anderson import extrapolate
 from qcaliper.wasserstein.pool import ALL_SITES, CHECKED, DOUBLE, DUALS, FREE, PARTS, SINGLE, Pool
 from qcaliper.wasserstein.sites import remove_partial_trace, share_among_sites
 
 ROUNDING_SLACK = 1e-12  # Each bound is moved outwards by this share of itself.
 
-_SINGLE_PRECISION_FLOOR = 2e-6
-_TOLERATED_GROWTH = 1.5
+_FIRST_STEP = 0.8  # In units of the typical eigenvalue of a part.
+_SINGLE_PRECISION_FLOOR = 2e-6  # The residual below which clipping needs double precision.
+_FLOOR_DOUBLING_TIME = 200
+_TOLERATED_GROWTH = 1.5  # Of the residual, by an extrapolation.
 _BALANCE_INTERVAL = 20
+_LEAST_STEP_CHANGE, _MOST_STEP_CHANGE = 1.5, 5.0
+_RESIDUAL_PER_GAP = 1.5  # A first guess; each check measures it.
 _FIRST_ROUTINE_CHECK = 100
 
 
@@ -87,8 +91,8 @@ def finish_round(pool: Pool, max_iterations: int) -> None:
             slot.check_below = slot.residual * allowed / gap
             slot.next_check = max(slot.next_check, problem.iterations * 3 // 2)
         # The floor rises with time, so that single precision can never stall a solve.
-        floor = _SINGLE_PRECISION_FLOOR * max(1.0, slot.stretch) * (1 + problem.iterations / 200)
-        if slot.residual < floor:
+        age = 1 + problem.iterations / _FLOOR_DOUBLING_TIME
+        if slot.residual < _SINGLE_PRECISION_FLOOR * max(1.0, slot.stretch) * age:
             slot.precision = DOUBLE
         _move(pool, s, problem.iterations)
 
@@ -100,10 +104,10 @@ def _admit(pool: Pool, s: int) -> None:
     slot.problem = pool.admitted[0]
     pool.admitted[0] += 1
     slot.stretch = 1.0
-    slot.step = 0.8 / (pool.parts * math.sqrt(pool.spectra.shape[1]))
+    slot.step = _FIRST_STEP / (pool.parts * math.sqrt(pool.spectra.shape[1]))
     slot.steps, slot.precision = 0, SINGLE
     slot.next_balance, slot.next_check = _BALANCE_INTERVAL, _FIRST_ROUTINE_CHECK
-    slot.check_below = 1.5 * pool.tol
+    slot.check_below = _RESIDUAL_PER_GAP * pool.tol
     for i in range(len(point)):
         point[i] = 0.0
     _project(pool, s, point, 1.0)
@@ -111,9 +115,13 @@ def _admit(pool: Pool, s: int) -> None:
 
 @step
 def _project(pool: Pool, s: int, parts: NDArray[Any], level: float) -> None:
-    """Project onto the constraints with their right-hand side times `level`, and keep the multiplier."""
+    """Project onto the constraints, their right-hand side times `level`; keep the multiplier."""
     index = pool.slots[s].problem
-    target, multiplier, only_site = pool.targets[index], pool.multiplier[s], pool.problems[index].site
+    target, multiplier, only_site = (
+        pool.targets[index],
+        pool.multiplier[s],
+        pool.problems[index].site,
+    )
     entries = len(target)
     if only_site != ALL_SITES:
         set_multiple(multiplier, level - dot(target, parts), target)
@@ -132,29 +140,37 @@ def _project(pool: Pool, s: int, parts: NDArray[Any], level: float) -> None:
 
 @step
 def _tighten_bracket(pool: Pool, s: int) -> None:
-    """Turn the candidates' spectra into bounds, and keep the proofs of those that are the best yet."""
+    """Turn the candidates' spectra into bounds, and keep the proofs of the best yet."""
     index = pool.slots[s].problem
     problem, first = pool.problems[index], 2 * s * pool.parts
-    trace_norms = width = failed = 0.0
+    trace_norms = width = 0.0
     for k in range(pool.parts):
-        part, dual = pool.spectra[first + k], pool.spectra[first + pool.parts + k]
-        lowest = highest = dual[0]
-        for i in range(len(part)):
-            trace_norms += abs(part[i])
-            lowest, highest = min(lowest, dual[i]), max(highest, dual[i])
-            failed += 0.0 * dual[i]  # Unlike min and max, this passes a NaN on.
-        width = max(width, highest - lowest)
+        for value in pool.spectra[first + k]:
+            trace_norms += abs(value)
+        lowest, highest = extremes(pool.spectra[first + pool.parts + k])
+        width = larger(width, highest - lowest)
 
     upper = 0.5 * trace_norms * (1 + ROUNDING_SLACK)
     if upper < problem.upper:
         problem.upper = upper
         set_multiple(pool.proofs[s, PARTS], 1.0, pool.candidates[s, PARTS])
-    scale = (1 - ROUNDING_SLACK) / (width + failed)
+    scale = (1 - ROUNDING_SLACK) / width
     lower = scale * dot(pool.multiplier[s], pool.targets[index])
     if problem.lower < lower < np.inf:
         problem.lower = lower
-        set_multiple(pool.proofs[s, DUALS], scale, pool.candidates[s, DUALS])
-        set_multiple(pool.proof_multiplier[s], scale, pool.multiplier[s])
+        _keep_duals(pool, s, scale)
+
+
+@step
+def _keep_duals(pool: Pool, s: int, scale: float) -> None:
+    """Store the scaled multiplier and duals, each dual's spectrum centred on zero."""
+    duals, size = pool.proofs[s, DUALS], pool.spectra.shape[1]
+    set_multiple(pool.proof_multiplier[s], scale, pool.multiplier[s])
+    set_multiple(duals, scale, pool.candidates[s, DUALS])
+    for k in range(pool.parts):
+        lowest, highest = extremes(pool.spectra[(2 * s + 1) * pool.parts + k])
+        for i in range(size):
+            duals[(k * size + i) * size + i] -= 0.5 * scale * (lowest + highest)
 
 
 @step
@@ -185,9 +201,9 @@ def _balance_step(pool: Pool, s: int) -> bool:
     primal = max(slot.residual**2 - dual, 1e-6 * dual)
     # The dual share grows with the step; without the stretch, the step would run away.
     factor = (dual / (primal * slot.stretch)) ** 0.25
-    if not (factor > 1.5 or factor < 1 / 1.5):
+    if not (factor > _LEAST_STEP_CHANGE or factor < 1 / _LEAST_STEP_CHANGE):
         return False
-    factor = min(max(factor, 0.2), 5.0)
+    factor = min(max(factor, 1 / _MOST_STEP_CHANGE), _MOST_STEP_CHANGE)
     add_multiple(pool.point[s], factor - 1, pool.clipped[s])
     slot.step *= factor
     slot.stretch *= factor

@@ -1,0 +1,1 @@
+"""The quantum Wasserstein distance of order 1, and its dual, the Lipschitz constant."""

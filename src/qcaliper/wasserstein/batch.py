@@ -1,0 +1,125 @@
+"""W1 for many pairs, on all cores and in bounded memory."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from qcaliper.errors import InputError
+from qcaliper.quantum.boundary import validate
+from qcaliper.quantum.layout import Operands
+from qcaliper.quantum.streams import StateStream, paired_pieces
+from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
+from qcaliper.runtime.limits import W1_ITERATIONS, Limits
+from qcaliper.runtime.progress import Progress
+from qcaliper.runtime.threads import Checkpoint, map_in_order, piece_length, worker_count
+from qcaliper.wasserstein import solver
+from qcaliper.wasserstein.certificate import state_difference
+from qcaliper.wasserstein.distance import w1_dims
+
+_ENTRIES_PER_PIECE = 2**16
+_ROW = np.dtype(
+    [
+        ("lower", float),
+        ("upper", float),
+        ("converged", bool),
+        ("iterations", int),
+        ("repair_distance", float, (2,)),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class W1Batch:
+    """The scalar fields of `W1Result`, as arrays with a row for each pair."""
+
+    lower: Array
+    upper: Array
+    converged: Array
+    iterations: Array = field(repr=False)
+    repair_distance: Array = field(repr=False)
+
+    @property
+    def value(self) -> Array:
+        """The middle of each bracket."""
+        return (self.lower + self.upper) / 2
+
+    def __len__(self) -> int:
+        return len(self.lower)
+
+
+def w1_batch(
+    rhos: StateLike,
+    sigmas: StateLike,
+    dims: DimsLike | None = None,
+    *,
+    tol: float = 1e-6,
+    max_iterations: int = W1_ITERATIONS,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+) -> W1Batch:
+    """`w1` for each pair. The answers are the same, to the last bit, for any number of workers.
+
+    Each bound comes from the double-precision spectra of a feasible point, as in `w1`, but the
+    proofs are then dropped. Call `w1` on a pair to get them.
+
+    Args:
+        rhos, sigmas: Stacks of kets or matrices, memory maps, lists or generators. They are read
+            a piece at a time. A single state is paired with each of the others.
+        time_limit: Seconds for the whole call. The pairs left after that get one iteration each.
+
+    The other arguments are those of `w1`.
+
+    >>> w1_batch(["basis:011", "basis:111"], "zero:3").value.round(5)
+    array([2., 3.])
+    """
+    limits = Limits.starting_now(tol, max_iterations, time_limit)
+    threads = worker_count(workers)
+    first, second = StateStream(rhos, "rhos"), StateStream(sigmas, "sigmas")
+    total = first.length or second.length
+    sites: Dims = (2,)
+    if first.sample is not None and second.sample is not None:
+        sites = w1_dims(first.sample, second.sample, dims)
+    slots = solver.slot_count(sites)
+    longest = max(_ENTRIES_PER_PIECE // math.prod(sites) ** 2, slots)
+
+    def solve(pair: tuple[Operands, Operands], checkpoint: Checkpoint) -> Array:
+        if any(piece.dims for piece in pair) and w1_dims(*pair, dims) != sites:
+            raise InputError(f"The states from {pair[0].label(0)} on do not have dims {sites}.")
+        return _solve_piece(*pair, sites, limits, checkpoint)
+
+    pieces = paired_pieces(
+        first, second, lambda taken: piece_length(total, taken, threads, slots, longest)
+    )
+    with Progress(enabled=progress) as status:
+        answers = map_in_order(solve, pieces, threads, status.counter("W1", "pairs", total))
+    rows = np.concatenate([np.zeros(0, _ROW), *answers])
+    return W1Batch(*(rows[name].copy() for name in _ROW.names or ()))
+
+
+def _solve_piece(
+    first: Operands, second: Operands, dims: Dims, limits: Limits, checkpoint: Checkpoint
+) -> Array:
+    rhos, sigmas = validate(first), validate(second)
+    differences = state_difference(rhos.matrices, sigmas.matrices)
+    targets, norms = solver.normalise(differences.reshape(-1, first.size, first.size))
+    rows = np.zeros(len(norms), _ROW)
+    rows["converged"] = True
+    rows["repair_distance"][:, 0] = rhos.repair_distance
+    rows["repair_distance"][:, 1] = sigmas.repair_distance
+
+    unequal = np.flatnonzero(norms)
+    pool = solver.solve(
+        targets[unequal],
+        dims,
+        limits,
+        slots=min(solver.slot_count(dims), len(unequal)),
+        workers=1,
+        after_slice=lambda _: checkpoint(),
+    )
+    rows["lower"][unequal] = norms[unequal] * pool.problems["lower"]
+    rows["upper"][unequal] = norms[unequal] * pool.problems["upper"]
+    rows["iterations"][unequal] = pool.problems["iterations"]
+    rows["converged"][unequal] = solver.has_converged(pool)
+    return rows
