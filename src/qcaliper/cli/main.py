@@ -1,0 +1,46 @@
+"""The `qcaliper` command and its exit codes."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from qcaliper import __version__
+from qcaliper.cli.verify import verify
+from qcaliper.cli.w1 import w1
+from qcaliper.errors import InputError, ProofError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+app = App(
+    name="qcaliper",
+    help="Proven lower and upper bounds for quantum information.",
+    version=__version__,
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+app.command(w1, sort_key=1)
+app.command(verify, sort_key=2)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code. Every failure is one message on stderr."""
+    try:
+        app(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (CycloptsError, InputError) as error:
+        return _fail(f"error: {error}", BAD_INPUT)
+    except ProofError as error:
+        return _fail(f"not proven: {error}", FAILED)
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"qcaliper: {message}", file=sys.stderr)
+    return code

@@ -1,0 +1,1 @@
+"""Files: states, certificates, and the versioned archive that saving uses."""

@@ -1,0 +1,68 @@
+"""Opening and writing files, with errors that a user can act on."""
+
+import contextlib
+import os
+import secrets
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from qcaliper.errors import InputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_BYTES = 4 * 2**30
+
+# What NumPy, SciPy, h5py and zipfile raise on a damaged file.
+_DAMAGE = (
+    OSError, EOFError, ValueError, TypeError, LookupError, RuntimeError, SyntaxError,
+    zipfile.BadZipFile, zlib.error,
+)  # fmt: skip
+
+
+@contextlib.contextmanager
+def reading(path: Path, kind: str) -> Iterator[None]:
+    """Turn a failure to read the file into an `InputError` that names it."""
+    if not path.is_file():
+        raise InputError(f"{path} is a folder." if path.is_dir() else f"There is no file {path}.")
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(f"{path} cannot be read as {kind}: {error}") from None
+
+
+def check_bytes(count: int, name: str) -> None:
+    """Refuse to read more than the limit into memory."""
+    if count > MAX_BYTES:
+        raise InputError(
+            f"{name} takes {count / 2**30:.3g} GiB in memory; the limit is {MAX_BYTES >> 30} GiB."
+        )
+
+
+def check_writable(path: Path) -> None:
+    """Fail before a long computation if its result could not be saved."""
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: {path.parent} is not a folder open for writing.")
+
+
+@contextlib.contextmanager
+def atomic_writer(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole and on disk."""
+    check_writable(path)
+    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
+    try:
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,115 @@
+"""Reading states from files: finding the axes of the matrices, and those that count them."""
+
+import os
+
+import numpy as np
+
+from qcaliper.errors import InputError
+from qcaliper.io.files import PathLike
+from qcaliper.io.locations import Location
+from qcaliper.io.variables import Key, Variable, check_entries, open_variables
+from qcaliper.quantum.boundary import validate
+from qcaliper.quantum.dims import check_dimension
+from qcaliper.quantum.layout import Operands, has_unit_rows, operands
+from qcaliper.quantum.matrices import dagger
+from qcaliper.quantum.types import Array
+
+_WHOLE = slice(None)
+
+
+def read_state(path: PathLike) -> Array:
+    """A state or a stack of states from a .npy, .npz, .mat or HDF5 file.
+
+    "file.h5:rho[3]" picks a variable and an index. What is not a state is refused. The numbers are
+    returned as stored, so that whatever uses them can report how far it had to repair them: a ket
+    as (D,), a matrix as (D, D), and stacks of them as (N, D, 1) and (N, D, D).
+    """
+    given = read_operands(os.fspath(path))
+    validate(given)
+    return given.array[:, 0] if given.array.shape[1:] == (1,) else given.array
+
+
+def read_operands(text: str) -> Operands:
+    """The kets or matrices at a location, not yet checked to be states."""
+    location = Location.parse(text)
+    with open_variables(location.path) as variables:
+        variable = location.choose(variables)
+        if 0 in variable.shape or not variable.shape:
+            raise InputError(f"{text} is not a vector or a matrix: its shape is {variable.shape}.")
+        array = _select(_stack_axes_first(variable, text), location.key, text)
+    return operands(array, text)
+
+
+def _stack_axes_first(variable: Variable, name: str) -> Variable:
+    """A view as (..., D, D) or (..., D, 1)."""
+    shape = variable.shape
+    square_first = len(shape) > 1 and shape[0] == shape[1] > 1
+    square_last = len(shape) > 1 and shape[-2] == shape[-1] > 1
+    if square_first and square_last and len(shape) > 2:
+        square_last = _states_come_last(variable, name)
+    if square_last:
+        return variable
+    if not square_first or (shape[2:] == (1,) and _holds_kets(variable, name)):
+        return _as_kets(variable, name)
+
+    def read(key: Key) -> Array:
+        return np.moveaxis(variable.read(key[-2:] + key[:-2]), (0, 1), (-2, -1))
+
+    return Variable(shape[2:] + shape[:2], read)
+
+
+def _states_come_last(variable: Variable, name: str) -> bool:
+    """Whether the first state lies along the last two axes, and not along the first two."""
+    check_dimension(max(variable.shape[0], variable.shape[-1]), name)
+    corner = (0,) * (len(variable.shape) - 2)
+    last, first = variable.read((*corner, _WHOLE, _WHOLE)), variable.read((_WHOLE, _WHOLE, *corner))
+    return bool(_distance_from_state(last) <= _distance_from_state(first))
+
+
+def _distance_from_state(matrix: Array) -> float:
+    """A rough one, from Hermiticity and the trace."""
+    return np.linalg.norm(1.0 * matrix - dagger(matrix)) + abs(matrix.trace() - 1)
+
+
+def _holds_kets(variable: Variable, name: str) -> bool:
+    return has_unit_rows(_read_all(variable, name)[..., 0])
+
+
+def _as_kets(variable: Variable, name: str) -> Variable:
+    """One ket, or a table of them along whichever axis has unit vectors."""
+    lengths = [length for length in variable.shape if length > 1]
+    if len(lengths) > 2:
+        raise InputError(f"{name} does not hold square matrices: its shape is {variable.shape}.")
+    check_dimension(min(lengths, default=1), name)
+    kets = _read_all(variable, name).squeeze()
+    if kets.ndim == 2 and not has_unit_rows(kets):
+        kets = kets.T
+        if not has_unit_rows(kets):
+            raise InputError(
+                f"{name} has shape {variable.shape}. That is not a square matrix, and neither its "
+                "rows nor its columns are unit vectors."
+            )
+    columns = np.atleast_1d(kets)[..., None]
+    return Variable(columns.shape, columns.__getitem__)
+
+
+def _read_all(variable: Variable, name: str) -> Array:
+    check_entries(variable.shape, name)
+    return variable.read((_WHOLE,) * len(variable.shape))
+
+
+def _select(stack: Variable, index: Key, name: str) -> Array:
+    """Read the chosen states only, once their size is known to be within the limits."""
+    leading = stack.shape[:-2]
+    check_dimension(stack.shape[-2], name)
+    if len(index) > len(leading):
+        held = f"a stack of shape {leading}" if leading else "one state"
+        raise InputError(f"{name} has too many indices: the array is {held}.")
+    try:
+        chosen = np.broadcast_to(0, leading)[index].shape
+    except (IndexError, ValueError):
+        chosen = (0,)
+    if 0 in chosen:
+        raise InputError(f"{name} is out of range: the stack has shape {leading}, counted from 0.")
+    check_entries(chosen + stack.shape[-2:], name)
+    return stack.read(index + (_WHOLE,) * (len(stack.shape) - len(index)))
