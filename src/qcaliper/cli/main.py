@@ -1,5 +1,6 @@
 """The `qcaliper` command and its exit codes."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from qcaliper.cli.w1 import w1
 from qcaliper.errors import InputError, ProofError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 
 app = App(
     name="qcaliper",
@@ -25,7 +27,16 @@ app.command(w1, sort_key=1)
 app.command(verify, sort_key=2)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main() -> int:
+    """The entry point of the process."""
+    # Collecting garbage while Numba loads, and again at exit, is a third of a short run.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    return code
+
+
+def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit code. Every failure is one message on stderr."""
     try:
         app(arguments, exit_on_error=False, print_error=False)

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import (
     intrinsic,
     lower_builtin,
@@ -24,7 +25,8 @@ from numba.extending import (
     type_callable,
 )
 
-REGISTER_BYTES = 32
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+REGISTER_BYTES = 64 if "+avx512f" in _FEATURES else 32
 _FUSE = ("contract",)
 
 

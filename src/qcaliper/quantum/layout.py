@@ -14,6 +14,7 @@ from qcaliper.quantum.matrices import dagger, projector
 from qcaliper.quantum.types import Array, Dims
 
 _UNIT_NORM_TOLERANCE = 0.05
+_LARGEST_ENTRY = 1e150  # Whose square does not overflow.
 
 
 class Operands(NamedTuple):
@@ -107,6 +108,8 @@ def to_matrices(given: Operands) -> Array:
     if not np.isfinite(largest).all():
         raise InputError(f"{given.label(int(np.isfinite(largest).argmin()))} has NaN or infinity.")
     if array.shape[-1] > 1:
+        if (largest > _LARGEST_ENTRY).any():
+            raise InputError(f"{given.label(int(largest.argmax()))} has entries above 1e150.")
         return array
     if not largest.all():
         raise InputError(f"{given.label(int(largest.argmin()))} is the zero vector, not a ket.")
@@ -114,6 +117,7 @@ def to_matrices(given: Operands) -> Array:
     return projector(kets / np.linalg.norm(kets, axis=-1, keepdims=True))
 
 
+@np.errstate(all="ignore")
 def has_unit_rows(array: Array) -> bool:
     return bool((np.abs(np.linalg.norm(array, axis=-1) - 1) < _UNIT_NORM_TOLERANCE).all())
 

@@ -62,7 +62,7 @@ def keep_sites(matrices: Array, dims: Dims, keep: Sequence[int]) -> Array:
 def nontrivial_part(matrix: Array, dims: Dims, site: int) -> Array:
     """Subtract from one matrix its projection onto those that act trivially on the site."""
     blocks = (math.prod(dims[:site]), dims[site], math.prod(dims[site + 1 :]))
-    part = matrix.copy()
+    part = matrix.astype(complex, order="C")
     same_level = np.einsum("aibcid->iabcd", part.reshape(blocks * 2))
     same_level -= same_level.sum(axis=0) / dims[site]
     return part

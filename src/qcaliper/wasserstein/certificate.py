@@ -131,6 +131,7 @@ class LipschitzCertificate:
         require_hermitian(self.observable, (size, size), "The observable")
         require_hermitian(self.witness, (size, size), "The witness")
         require_hermitian(self.site_terms, (n, size, size), "The stack of site terms")
+        require(math.isfinite(self.upper), "`upper` is not finite")
         require(self.site in range(n), f"There is no site {self.site}")
         scale = max(float(np.abs(self.observable).max()), self.upper, _SMALLEST_SCALE)
 

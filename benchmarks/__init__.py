@@ -1,0 +1,1 @@
+"""Side-by-side timings. Run them as modules, such as `python -m benchmarks.w1`."""

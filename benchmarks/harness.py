@@ -1,0 +1,69 @@
+"""Timing and reporting, shared by the benchmarks."""
+
+import importlib.metadata
+import math
+import os
+import platform
+import subprocess
+import sys
+import time
+
+
+def seconds(function, *arguments, repeats=1, **options):
+    """The median wall time of a call."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        function(*arguments, **options)
+        times.append(time.perf_counter() - start)
+    return sorted(times)[len(times) // 2]
+
+
+def in_own_process(*arguments, environment=None):
+    """Run Python; return the wall time, the peak memory in bytes and what it printed."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *arguments],
+        env=os.environ | (environment or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    printed = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{arguments} failed")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return time.perf_counter() - start, peak, printed.strip()
+
+
+def duration(value):
+    unit, size = (
+        ("s", 1) if value >= 0.9995 else ("ms", 1e-3) if value >= 9.995e-4 else ("µs", 1e-6)
+    )
+    return f"{value / size:.3g} {unit}"
+
+
+def ratio(value):
+    return f"{value:,.0f}×" if value >= 9.95 else f"{value:.1f}×"
+
+
+def geometric_mean(values):
+    return math.exp(sum(map(math.log, values)) / len(values))
+
+
+def print_row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(*cells):
+    print()
+    print_row(*cells)
+    print("|" + "---|" * len(cells))
+
+
+def print_environment():
+    packages = ["numpy", "numba", "scs", "qics", "cvxpy"]
+    versions = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in packages)
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(versions)

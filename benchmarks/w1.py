@@ -1,0 +1,160 @@
+"""W1 against general solvers, on two cores, at large sizes and from the command line."""
+
+import math
+import tempfile
+
+import cvxpy as cp
+import cyclopts
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+import qcaliper as qc
+from benchmarks import peers
+from benchmarks.harness import (
+    duration,
+    geometric_mean,
+    in_own_process,
+    print_environment,
+    print_header,
+    print_row,
+    ratio,
+    seconds,
+)
+
+TOL = 1e-6
+SEED = 2027
+BATCH = {2: 50_000, 3: 6000, 4: 1200, 5: 160, 6: 32}
+ONE_BY_ONE = {2: 100, 3: 40, 4: 20, 5: 8, 6: 4}  # The first pairs of the batch.
+SLOWEST_PEERS = {2: 20, 3: 10, 4: 6, 5: 2, 6: 2}
+
+app = cyclopts.App()
+
+
+def pairs(qubits, count):
+    """Haar-random pure pairs and full-rank Hilbert–Schmidt pairs, in turn."""
+    size, rng = 2**qubits, np.random.default_rng([SEED, qubits])
+    states = np.empty((2, count, size, size), complex)
+    for side in states:
+        side[0::2] = qc.random_state(size, rank=1, count=count // 2, seed=rng)
+        side[1::2] = qc.random_state(size, count=count // 2, seed=rng)
+    return states
+
+
+def cvxpy_w1(rho, sigma, dims):
+    """The definition, as a user would type it."""
+    parts = [cp.Variable(rho.shape, hermitian=True) for _ in range(2 * len(dims))]
+    differences = [plus - minus for plus, minus in zip(parts[::2], parts[1::2], strict=True)]
+    constraints = [part >> 0 for part in parts] + [sum(differences) == rho - sigma]
+    constraints += [cp.partial_trace(x, dims, site) == 0 for site, x in enumerate(differences)]
+    cost = cp.real(sum(cp.trace(part) for part in parts)) / 2
+    return cp.Problem(cp.Minimize(cost), constraints).solve(cp.SCS, eps=TOL)
+
+
+def peer_seconds(solver, rhos, sigmas, dims):
+    """The mean of the solver's own time, after checking that it agrees."""
+    runs = [
+        peers.w1(rho, sigma, dims, solver, TOL) for rho, sigma in zip(rhos, sigmas, strict=True)
+    ]
+    values, times = np.transpose(runs)
+    np.testing.assert_allclose(values, qc.w1_batch(rhos, sigmas).value, rtol=1e-3)
+    return times.mean()
+
+
+def mean_seconds(function, rhos, sigmas, *arguments, **options):
+    calls = zip(rhos, sigmas, strict=True)
+    return np.mean([seconds(function, *pair, *arguments, **options) for pair in calls])
+
+
+@app.command
+def against_peers(largest: int = 6):
+    """One thread each."""
+    warm_up = pairs(2, 2)
+    for solver in ["scs", "qics"]:
+        peer_seconds(solver, *warm_up, (2, 2))
+    print_header("Qubits", "CVXPY", "SCS", "QICS", "`w1`", "`w1_batch`", "Single", "Batch")
+    gains = []
+    for n in range(2, largest + 1):
+        dims, states = (2,) * n, pairs(n, BATCH[n])
+        some, few = states[:, : ONE_BY_ONE[n]], states[:, : SLOWEST_PEERS[n]]
+        with threadpool_limits(1):
+            cvxpy = mean_seconds(cvxpy_w1, *few, dims)
+            scs = peer_seconds("scs", *some, dims)
+            qics = peer_seconds("qics", *few, dims)
+            single = mean_seconds(qc.w1, *some, tol=TOL, workers=1, repeats=3)
+            batch = seconds(qc.w1_batch, *states, workers=1, progress=False, repeats=3) / BATCH[n]
+        best = min(scs, qics)
+        gains.append(best / batch)
+        times = map(duration, [cvxpy, scs, qics, single, batch])
+        print_row(n, *times, ratio(best / single), ratio(best / batch))
+    print(f"\nGeometric mean in a batch: {ratio(geometric_mean(gains))}")
+
+
+@app.command
+def two_cores():
+    """One worker and two, in turn, so that both meet the same disturbances."""
+    gains = []
+    for n, count in BATCH.items():
+        states = pairs(n, count)
+        runs = [
+            [seconds(qc.w1_batch, *states, workers=workers, progress=False) for workers in (1, 2)]
+            for _ in range(5)
+        ]
+        gains.append(np.median([one / two for one, two in runs]))
+    print_header("Qubits", *BATCH)
+    print_row("Two workers against one", *(f"{gain:.2f}×" for gain in gains))
+
+
+@app.command
+def large():
+    """Single calls on all cores, each in its own process."""
+    print_header("Qubits", "Pair", "`tol`", "Iterations", "Time", "Peak memory")
+    for n, tol in [(8, 1e-4), (10, 1e-2)]:
+        for index, kind in enumerate(["pure", "full rank"]):
+            call = ("-m", "benchmarks.w1", "solve", str(n), str(index), str(tol))
+            elapsed, peak, iterations = in_own_process(*call)
+            print_row(
+                n,
+                kind,
+                f"1e{math.log10(tol):.0f}",
+                iterations,
+                duration(elapsed),
+                f"{peak / 1e9:.2f} GB",
+            )
+
+
+@app.command(show=False)
+def solve(qubits: int, index: int, tol: float):
+    result = qc.w1(*pairs(qubits, 2)[:, index], tol=tol)
+    assert result.converged
+    print(result.iterations)
+
+
+@app.command
+def start_up():
+    """Whole commands, from the start of the process to its end."""
+    solving = ("-m", "qcaliper", "w1", "ghz:3", "w:3")
+    print_header("Command", "Time")
+    with tempfile.TemporaryDirectory() as empty:
+        cache = {"NUMBA_CACHE_DIR": empty}
+        print_row(
+            "First `qcaliper w1`, compiling",
+            duration(in_own_process(*solving, environment=cache)[0]),
+        )
+        for call in [solving, ("-m", "qcaliper", "--help")]:
+            elapsed = seconds(in_own_process, *call, environment=cache, repeats=9)
+            print_row(f"`{' '.join(call[1:])}`", duration(elapsed))
+
+
+@app.default
+def everything():
+    """All four tables, in about twenty minutes."""
+    print_environment()
+    qc.w1(*pairs(2, 2)[:, 0])
+    qc.w1("ghz:2:9", "zero:2:9")  # Compiles the path for large matrices too.
+    # A child process reports its parent's peak memory if that is higher, so `large` goes first.
+    for benchmark in [large, against_peers, two_cores, start_up]:
+        benchmark()
+
+
+if __name__ == "__main__":
+    app()
