@@ -34,6 +34,8 @@ def test_a_round_trip_keeps_every_bit(tmp_path):
         ({"format": "other"}, "not a qcaliper certificate"),
         ({"content": []}, "no certificates"),
         ({"content": [{"kind": "w1"}]}, "cannot be read"),
+        ({"content": [{"kind": "new"}]}, "Upgrade"),
+        ({"content": [{"kind": "w1", "lower": 10**400}]}, "cannot be read"),
         ({"content": 3}, "cannot be read"),
     ],
 )
@@ -62,3 +64,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(qc.InputError, match="No space"):
         fill_the_disk()
     assert [entry.read_text() for entry in tmp_path.iterdir()] == ["old"]
+
+
+def test_saving_replaces_certificates_only(tmp_path):
+    result = qc.w1("ghz:2", "w:2")
+    np.savez(tmp_path / "data.npz", rho=result.rho)
+    with pytest.raises(qc.InputError, match="not be replaced"):
+        qc.save_certificates(tmp_path / "data.npz", result)
+    for _ in range(2):
+        qc.save_certificates(tmp_path / "proof.npz", result)

@@ -9,6 +9,7 @@ import qcaliper as qc
 
 STACK = qc.random_state(4, count=5, seed=0)
 KETS = qc.random_ket(4, count=3, seed=0)
+BASIS_STATES = np.array([np.diag(row) for row in np.eye(4)[[0, 3, 1, 2]]])
 
 
 def write_hdf5(path, arrays):
@@ -59,6 +60,7 @@ def saved(request, tmp_path):
         (np.array([STACK, STACK[::-1]]), "[1, 0]", STACK[4]),
         (np.array([STACK, STACK[::-1]]), "[1][0]", STACK[4]),
         (KETS[0], "", KETS[0]),
+        (np.moveaxis(BASIS_STATES, 0, -1), "", BASIS_STATES),
         (KETS[0][:, None], "", KETS[0]),
         (KETS, "", KETS[..., None]),
         (KETS.T, "[2]", KETS[2]),
@@ -92,6 +94,7 @@ def test_hdf5_groups(tmp_path):
         (":many[5]", "out of range"),
         (":many[4:2]", "out of range"),
         (":many[x]", "not an index"),
+        (":many[::-1]", "not an index"),
         (":wide", "unit vectors"),
         (":twice", "trace is 2"),
     ],
@@ -131,3 +134,34 @@ def test_declared_sizes_are_refused_before_reading(tmp_path, shape):
     for name in ["a.h5", "a.npz"]:
         with pytest.raises(qc.InputError, match="limit"):
             qc.read_state(tmp_path / name)
+
+
+def test_one_broken_state_does_not_turn_the_stack(tmp_path):
+    np.save(tmp_path / "a.npy", [np.full((4, 4), np.nan), *STACK[1:4]])
+    np.testing.assert_array_equal(qc.read_state(f"{tmp_path}/a.npy[1]"), STACK[1])
+
+
+def test_a_vector_is_not_taken_in_place_of_a_container(tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"result": {"rho": STACK[0]}, "times": np.arange(4.0)})
+    np.savez(tmp_path / "a.npz", result={"rho": STACK[0]}, times=np.arange(4.0))
+    for name, refusal in [("a.mat", "MATLAB struct"), ("a.npz", "pickled")]:
+        with pytest.raises(qc.InputError, match=r"several arrays.*result.*times"):
+            qc.read_state(tmp_path / name)
+        with pytest.raises(qc.InputError, match=refusal):
+            qc.read_state(f"{tmp_path / name}:result")
+    scipy.io.savemat(tmp_path / "b.mat", {"notes": {"shots": 100}, "rho": STACK[0]})
+    np.testing.assert_array_equal(qc.read_state(tmp_path / "b.mat"), STACK[0])
+
+
+def test_hdf5_links(tmp_path):
+    path = tmp_path / "run_0.5_12:30.h5"
+    write_hdf5(path, {"1/rho": STACK[0], "last": h5py.SoftLink("/1/rho"), "x": h5py.SoftLink("/2")})
+    np.testing.assert_array_equal(qc.read_state(f"{path}:last"), STACK[0])
+
+
+@pytest.mark.parametrize(
+    "name", ["~nobody-at-all/a.npy", "x" * 5000 + ".npy"], ids=["user", "long"]
+)
+def test_impossible_paths(name):
+    with pytest.raises(qc.InputError):
+        qc.read_state(name)

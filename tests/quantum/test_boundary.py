@@ -5,7 +5,7 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 from qiskit import QuantumCircuit
-from qiskit.quantum_info import DensityMatrix, SparsePauliOp, Statevector
+from qiskit.quantum_info import DensityMatrix, SparsePauliOp, StabilizerState, Statevector
 
 import qcaliper as qc
 from qcaliper.quantum.boundary import as_states, validate
@@ -50,7 +50,7 @@ def test_inputs_are_neither_changed_nor_kept():
     ("stack", "count"),
     [
         (np.tile(KET, (3, 1)), 3),
-        (np.tile(KET, (4, 1)), 4),
+        ([KET] * 4, 4),
         (np.tile(KET, (4, 1))[..., None], 4),
         ([KET, PROJECTOR], 2),
         ([qutip.Qobj(KET)] * 4, 4),
@@ -160,3 +160,24 @@ def test_given_dims_may_split_or_group_but_not_contradict():
 def test_bad_dims(dims):
     with pytest.raises(qc.InputError, match="dims"):
         qc.w1(KET, KET, dims)
+
+
+def test_a_square_array_is_never_a_stack_of_kets():
+    with pytest.raises(qc.InputError, match=r"not Hermitian.*shape \(4, 4, 1\)"):
+        as_states(qc.random_unitary(4, seed=0))
+
+
+def test_a_list_of_rows_is_a_matrix_and_a_list_of_kets_a_stack():
+    assert as_states(list(PROJECTOR)).shape == (4, 4)
+    assert as_states(list(np.eye(2))).shape == (2, 2, 2)
+
+
+def test_a_name_with_one_site_means_it():
+    assert qc.w1("zero:1:4", "basis:3:4").value == pytest.approx(1)
+    assert qc.w1(qutip.basis(4, 0), qutip.basis(4, 3)).value == pytest.approx(2)
+
+
+def test_stabilizer_states():
+    circuit = QuantumCircuit(2)
+    circuit.x(0)
+    assert qc.trace_distance(StabilizerState(circuit), "basis:10") < 1e-15

@@ -68,3 +68,15 @@ def test_partial_trace_keeps_sites_in_the_order_asked():
     for keep in [[0, 0], [3], [-1]]:
         with pytest.raises(qc.InputError, match="keep"):
             qc.partial_trace(entangled, keep)
+
+
+@pytest.mark.parametrize("offset", [-1e-16, 2e-16, 1e-12, -1e-9])
+def test_renyi_is_continuous_at_order_one(offset):
+    rho = qc.random_state(8, rank=5, seed=0)
+    assert qc.renyi_entropy(rho, 1 + offset) == pytest.approx(qc.von_neumann_entropy(rho), 1e-8)
+
+
+@pytest.mark.parametrize("order", [0.89, 0.91, 1.09, 1.11])
+def test_renyi_near_order_one(order):
+    expected = math.log2(0.3**order + 0.7**order) / (1 - order)
+    assert qc.renyi_entropy(np.diag([0.3, 0.7, 0]), order) == pytest.approx(expected, 1e-12)

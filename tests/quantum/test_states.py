@@ -87,3 +87,9 @@ def test_a_seed_fixes_the_sequence(draw):
     np.testing.assert_allclose(draw((2, 3), count=2, seed=3), five[:2], atol=1e-15)
     np.testing.assert_allclose(draw((2, 3), seed=3), five[0], atol=1e-15)
     assert not np.allclose(five[0], five[1])
+
+
+@pytest.mark.parametrize("options", [{"seed": "a"}, {"seed": -1}, {"count": 10**6}])
+def test_bad_options_of_ensembles(options):
+    with pytest.raises(qc.InputError):
+        qc.random_state(4096, **options)

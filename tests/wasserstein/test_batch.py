@@ -21,7 +21,7 @@ def test_answers_are_those_of_single_calls_for_any_workers(dims, count):
 
 
 def test_every_kind_of_batch(tmp_path):
-    kets = qc.random_ket(4, count=4, seed=0)
+    kets = qc.random_ket(4, count=5, seed=0)
     np.save(tmp_path / "kets.npy", kets)
     expected = [qc.w1(ket, "ghz:2").value for ket in kets]
     for batch in [
@@ -73,13 +73,20 @@ def test_a_bad_state_is_named_by_its_index():
 @pytest.mark.parametrize(
     ("rhos", "sigmas", "message"),
     [
-        (["ghz:2"] * 3, ["w:2"] * 2, "rhos has 3 states, but sigmas has 2"),
+        (["ghz:2"] * 3, ["w:2"] * 2, "rhos has length 3, but sigmas has 2"),
         (iter(["ghz:2"] * 3), iter(["w:2"] * 2), "different numbers"),
         (["ghz:2", "ghz:3"], "w:2", r"rhos\[1\] has (dimension )?8"),
-        (["zero:4", "zero:2:4"], "plus:1:16", "dims"),
+        (["zero:4", "zero:2:4"], np.ones(16), "dims"),
         (np.zeros((2, 2, 4, 4)), "w:2", "Index it"),
     ],
 )
 def test_mismatched_batches(rhos, sigmas, message):
     with pytest.raises(qc.InputError, match=message):
         qc.w1_batch(rhos, sigmas)
+
+
+def test_an_early_stop_still_knows_the_trace_distance():
+    rhos = qc.random_state(4, count=4, seed=0)
+    early = qc.w1_batch(rhos, "bell", max_iterations=1)
+    assert (early.lower >= qc.trace_distance(rhos, "bell") - 1e-11).all()
+    assert (early.lower <= qc.w1_batch(rhos, "bell").upper).all()

@@ -67,3 +67,14 @@ def test_lipschitz_forgeries(message, change):
 def test_checking_loads_no_solver():
     code = "import sys, qcaliper.io.certificates; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "claim", [{"upper": 1.9999}, {"lower": 12.0, "upper": 1e12}, {"lower": 0.0, "upper": 0.0}]
+)
+def test_a_multiple_of_the_identity_hides_nothing(claim):
+    offset = 2.0**36 * np.eye(4)
+    result = qc.lipschitz(ZI)
+    shifted = replace(result, observable=ZI + offset, site_terms=result.site_terms + offset)
+    with pytest.raises(qc.ProofError):
+        replace(shifted, **claim).verify()

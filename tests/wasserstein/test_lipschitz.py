@@ -16,6 +16,7 @@ X, Z = np.array([[0, 1], [1, 0]]), np.diag([1, -1])
         (np.kron(X, Z), None, 2),
         (np.kron(Z, np.eye(2)) + 3 * np.kron(np.eye(2), X), None, 6),
         (np.kron(np.eye(3), np.diag([0, 1, 5])) + 1e6 * np.eye(9), (3, 3), 5),
+        (1e15 * np.eye(4) + np.kron(Z, np.eye(2)) / 2, None, 1),
         (1e-30 * np.kron(X, X), None, 2e-30),
         (0.3 * np.eye(9), (3, 3), 0),
         (np.zeros((4, 4)), None, 0),
@@ -56,7 +57,8 @@ def test_a_limit_gives_a_wider_bracket():
 
 
 @pytest.mark.parametrize(
-    ("value", "message"), [([[0, 1], [0, 0]], "Hermitian"), ([1, 0], "vector")]
+    ("value", "message"),
+    [([[0, 1], [0, 0]], "Hermitian"), ([[1e7, 1], [0, 1e7]], "Hermitian"), ([1, 0], "vector")],
 )
 def test_refusals(value, message):
     with pytest.raises(qc.InputError, match=message):

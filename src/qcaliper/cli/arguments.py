@@ -5,9 +5,6 @@ import re
 from pathlib import Path
 
 from qcaliper.errors import InputError
-from qcaliper.io.archive import is_archive
-from qcaliper.io.certificates import FORMAT
-from qcaliper.io.files import check_writable
 from qcaliper.io.states import read_operands
 from qcaliper.quantum.boundary import force_states
 from qcaliper.quantum.dims import as_dims
@@ -38,10 +35,3 @@ def dims_argument(text: str | None) -> Dims | None:
     if not all(word.isdecimal() for word in words):
         raise InputError(f"--dims must list whole numbers, such as 2,3; got {text!r}.")
     return as_dims([int(word) for word in words])
-
-
-def check_certificate_path(path: Path) -> None:
-    """Refuse, before any work, a path that cannot be written or that holds something else."""
-    check_writable(path)
-    if path.exists() and not is_archive(path, FORMAT):
-        raise InputError(f"{path} exists and is not a certificate, so it will not be replaced.")

@@ -32,6 +32,9 @@ def main() -> int:
     # Collecting garbage while Numba loads, and again at exit, is a third of a short run.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     code = run(sys.argv[1:])
+    if code == INTERRUPTED:
+        os._exit(code)  # A thread that is compiling cannot be stopped, and has nothing to save.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # It is flushed, or broken.
     gc.freeze()
     return code
 
@@ -48,7 +51,9 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass
+    except OSError as error:
+        return _fail(f"error: {error}", BAD_INPUT)
     return 0
 
 

@@ -1,12 +1,16 @@
 """Plain text and JSON for stdout."""
 
+import itertools
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
+NOTABLE_REPAIR = 1e-6  # A smaller one is the round-off of single precision.
+
 _DIGITS = 7
+_ROWS_PER_PAGE = 10_000
 
 
 def bracket(lower: float, upper: float, tol: float = 1e-6) -> str:
@@ -36,14 +40,29 @@ def print_fields(fields: Iterable[tuple[str, str]]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Right-aligned columns. Rich would take seconds over a long stack, and cut wide ones short."""
-    lines = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print("\n".join("  ".join(map(str.rjust, line, widths)) for line in lines))
+    """Right-aligned columns, a page at a time. Rich would take seconds over a long stack."""
+    lines, widths = itertools.chain([header], rows), [0] * len(header)
+    while page := list(itertools.islice(lines, _ROWS_PER_PAGE)):
+        widths = [max(width, *map(len, cells)) for width, *cells in zip(widths, *page, strict=True)]
+        print("\n".join("  ".join(map(str.rjust, line, widths)) for line in page))
 
 
-def print_json(content: Any) -> None:
-    print(json.dumps(content, allow_nan=False))
+def print_json(record: Mapping[str, Any]) -> None:
+    print(_json(record))
+
+
+def print_json_list(records: Iterable[Mapping[str, Any]]) -> None:
+    """A record on each line, so that the list need not fit in memory."""
+    print("[", end="")
+    for index, record in enumerate(records):
+        print(",\n" if index else "", _json(record), sep="", end="")
+    print("]")
+
+
+def _json(record: Mapping[str, Any]) -> str:
+    """JSON has no infinity, so an unbounded end is null."""
+    finite = {name: None if value == math.inf else value for name, value in record.items()}
+    return json.dumps(finite, allow_nan=False)
 
 
 def _digits(tol: float) -> int:

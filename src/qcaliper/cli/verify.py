@@ -16,7 +16,7 @@ def verify(certificate: Path, /, *, json: bool = False) -> None:
         Print the proven claims as JSON.
     """
     from qcaliper.cli.claims import claim_fields, claim_in_words
-    from qcaliper.cli.output import print_json
+    from qcaliper.cli.output import print_json, print_json_list
     from qcaliper.errors import ProofError
     from qcaliper.io.certificates import load_certificates
 
@@ -27,9 +27,10 @@ def verify(certificate: Path, /, *, json: bool = False) -> None:
             entry.verify()
         except ProofError as error:
             raise ProofError(f"{certificate}: {label}{error}") from None
-    if json:
-        claims = [claim_fields(entry) for entry in entries]
-        print_json(claims if len(claims) > 1 else claims[0])
+    if json and len(entries) > 1:
+        print_json_list(map(claim_fields, entries))
+    elif json:
+        print_json(claim_fields(entries[0]))
     else:
         for label, entry in zip(labels, entries, strict=True):
             print(f"{label}Proven: {claim_in_words(entry)}.")

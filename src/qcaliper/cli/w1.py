@@ -45,11 +45,11 @@ def w1(
     json
         Print the numbers as JSON.
     """
-    from qcaliper.cli import arguments, w1_table
-    from qcaliper.cli.output import print_json
+    from qcaliper.cli import arguments, output, w1_rows, w1_text
+    from qcaliper.io.certificates import check_certificate_path
 
     if save is not None:
-        arguments.check_certificate_path(save)
+        check_certificate_path(save)
     pair = arguments.state_argument(a), arguments.state_argument(b)
     options = {
         "tol": tol,
@@ -57,12 +57,13 @@ def w1(
         "max_iterations": max_iterations,
         "workers": workers,
     }
-    rows = w1_table.compare(pair, arguments.dims_argument(dims), options, repair=repair, save=save)
+    rows = w1_rows.compare(pair, arguments.dims_argument(dims), options, repair=repair, save=save)
     is_stack = any(given.leading for given in pair)
-    if json:
-        records = [row._asdict() for row in rows]
-        print_json(records if is_stack else records[0])
+    if json and is_stack:
+        output.print_json_list(row._asdict() for row in rows)
+    elif json:
+        output.print_json(next(iter(rows))._asdict())
     elif is_stack:
-        w1_table.print_stack(rows, tol)
+        w1_text.print_stack(rows, tol)
     else:
-        w1_table.print_pair(rows[0], tol)
+        w1_text.print_pair(next(iter(rows)), tol)

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.io.files import atomic_writer, check_bytes, reading
+from qcaliper.io.files import atomic_writer, check_writable, reading
 from qcaliper.quantum.types import Array
+from qcaliper.runtime.options import check_bytes
 
 
 class Format(NamedTuple):
@@ -31,6 +32,7 @@ class Archive(NamedTuple):
 
 def write_archive(path: Path, kind: Format, content: Any, arrays: Mapping[str, Array]) -> None:
     """Save atomically. What could not be read back is refused."""
+    check_destination(path, kind)
     header = json.dumps({"format": kind.name, "version": kind.version, "content": content})
     members: dict[str, Any] = {"header": np.array(header), **arrays}
     check_bytes(sum(array.nbytes for array in members.values()), f"The {kind.name}")
@@ -56,7 +58,14 @@ def read_archive(path: Path, kind: Format) -> Archive:
         return Archive(header["version"], header["content"], arrays)
 
 
-def is_archive(path: Path, kind: Format) -> bool:
+def check_destination(path: Path, kind: Format) -> None:
+    """Refuse a path that cannot be written, or that holds something else."""
+    check_writable(path)
+    if path.exists() and path.stat().st_size and not _is_archive(path, kind):
+        raise InputError(f"{path} exists and is not a {kind.name}, so it will not be replaced.")
+
+
+def _is_archive(path: Path, kind: Format) -> bool:
     """Whether the file is a zip archive whose header names this kind."""
     if not zipfile.is_zipfile(path):
         return False

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.io.archive import Format, read_archive, write_archive
+from qcaliper.io.archive import Format, check_destination, read_archive, write_archive
 from qcaliper.io.files import PathLike, reading
 from qcaliper.quantum.dims import as_dims
 from qcaliper.quantum.types import Array, Dims
@@ -30,6 +30,11 @@ def save_certificates(path: PathLike, results: Certificate | Iterable[Certificat
     if not entries:
         raise InputError("There are no results to save.")
     write_archive(Path(path), FORMAT, entries, arrays)
+
+
+def check_certificate_path(path: Path) -> None:
+    """Fail now, and not after the work, if certificates could not be saved there."""
+    check_destination(path, FORMAT)
 
 
 def load_certificates(path: PathLike) -> list[Certificate]:
@@ -61,6 +66,10 @@ def _encode(certificate: Certificate, prefix: str, arrays: dict[str, Array]) -> 
 
 
 def _decode(entry: dict[str, Any], prefix: str, arrays: dict[str, Array]) -> Certificate:
+    if entry["kind"] not in _KINDS:
+        raise InputError(
+            f"Certificates of the kind {entry['kind']!r} are unknown. Upgrade qcaliper."
+        )
     kind = _KINDS[entry["kind"]]
     fields: dict[str, Any] = {}
     for name, declared in typing.get_type_hints(kind).items():

@@ -13,21 +13,21 @@ from qcaliper.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
-MAX_BYTES = 4 * 2**30
-
 # What NumPy, SciPy, h5py and zipfile raise on a damaged file.
 _DAMAGE = (
     OSError, EOFError, ValueError, TypeError, LookupError, RuntimeError, SyntaxError,
-    zipfile.BadZipFile, zlib.error,
+    OverflowError, zipfile.BadZipFile, zlib.error,
 )  # fmt: skip
 
 
 @contextlib.contextmanager
 def reading(path: Path, kind: str) -> Iterator[None]:
     """Turn a failure to read the file into an `InputError` that names it."""
-    if not path.is_file():
-        raise InputError(f"{path} is a folder." if path.is_dir() else f"There is no file {path}.")
     try:
+        if not path.is_file():
+            raise InputError(
+                f"{path} is a folder." if path.is_dir() else f"There is no file {path}."
+            )
         yield
     except InputError:
         raise
@@ -35,20 +35,12 @@ def reading(path: Path, kind: str) -> Iterator[None]:
         raise InputError(f"{path} cannot be read as {kind}: {error}") from None
 
 
-def check_bytes(count: int, name: str) -> None:
-    """Refuse to read more than the limit into memory."""
-    if count > MAX_BYTES:
-        raise InputError(
-            f"{name} takes {count / 2**30:.3g} GiB in memory; the limit is {MAX_BYTES >> 30} GiB."
-        )
-
-
 def check_writable(path: Path) -> None:
     """Fail before a long computation if its result could not be saved."""
+    if not os.access(path.parent, os.W_OK | os.X_OK) or not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: {path.parent} is not a folder open for writing.")
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.")
-    if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: {path.parent} is not a folder open for writing.")
 
 
 @contextlib.contextmanager

@@ -15,6 +15,7 @@ from qcaliper.quantum.matrices import dagger
 from qcaliper.quantum.types import Array
 
 _WHOLE = slice(None)
+_STATES_SAMPLED = 8
 
 
 def read_state(path: PathLike) -> Array:
@@ -26,7 +27,7 @@ def read_state(path: PathLike) -> Array:
     """
     given = read_operands(os.fspath(path))
     validate(given)
-    return given.array[:, 0] if given.array.shape[1:] == (1,) else given.array
+    return np.array(given.array[:, 0] if given.array.shape[1:] == (1,) else given.array)
 
 
 def read_operands(text: str) -> Operands:
@@ -34,6 +35,8 @@ def read_operands(text: str) -> Operands:
     location = Location.parse(text)
     with open_variables(location.path) as variables:
         variable = location.choose(variables)
+        if variable.refusal:
+            raise InputError(f"{text} {variable.refusal}.")
         if 0 in variable.shape or not variable.shape:
             raise InputError(f"{text} is not a vector or a matrix: its shape is {variable.shape}.")
         array = _select(_stack_axes_first(variable, text), location.key, text)
@@ -59,16 +62,19 @@ def _stack_axes_first(variable: Variable, name: str) -> Variable:
 
 
 def _states_come_last(variable: Variable, name: str) -> bool:
-    """Whether the first state lies along the last two axes, and not along the first two."""
+    """Whether the first few states lie along the last two axes, and not along the first two."""
     check_dimension(max(variable.shape[0], variable.shape[-1]), name)
-    corner = (0,) * (len(variable.shape) - 2)
-    last, first = variable.read((*corner, _WHOLE, _WHOLE)), variable.read((_WHOLE, _WHOLE, *corner))
-    return bool(_distance_from_state(last) <= _distance_from_state(first))
+    corner, evidence = (0,) * (len(variable.shape) - 3), 0.0
+    for k in range(min(variable.shape[0], variable.shape[-1], _STATES_SAMPLED)):
+        evidence += _distance_from_state(variable.read((_WHOLE, _WHOLE, *corner, k)))
+        evidence -= _distance_from_state(variable.read((k, *corner, _WHOLE, _WHOLE)))
+    return evidence >= 0
 
 
+@np.errstate(all="ignore")
 def _distance_from_state(matrix: Array) -> float:
-    """A rough one, from Hermiticity and the trace."""
-    return np.linalg.norm(1.0 * matrix - dagger(matrix)) + abs(matrix.trace() - 1)
+    """A rough one, from Hermiticity and the trace. One broken entry counts for 1 at most."""
+    return np.fmin(np.linalg.norm(1.0 * matrix - dagger(matrix)) + abs(matrix.trace() - 1), 1)
 
 
 def _holds_kets(variable: Variable, name: str) -> bool:
@@ -104,7 +110,9 @@ def _select(stack: Variable, index: Key, name: str) -> Array:
     check_dimension(stack.shape[-2], name)
     if len(index) > len(leading):
         held = f"a stack of shape {leading}" if leading else "one state"
-        raise InputError(f"{name} has too many indices: the array is {held}.")
+        raise InputError(
+            f"{name} has too many indices. They count states, and the array is {held}."
+        )
     try:
         chosen = np.broadcast_to(0, leading)[index].shape
     except (IndexError, ValueError):

@@ -11,14 +11,20 @@ from typing import IO, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.io.files import check_bytes, reading
+from qcaliper.io.files import reading
 from qcaliper.quantum.types import Array
+from qcaliper.runtime.options import check_bytes
 
 Key: TypeAlias = tuple[int | slice, ...]
 
 _BYTES_PER_ENTRY = 16
 _HDF5_MAT_VERSION = 2
 _MATLAB_NUMBERS = ("double", "single", "int", "uint", "sparse", "logical")
+_PICKLED = (
+    "holds pickled Python objects, which can run code when loaded. Save plain numbers instead, "
+    "such as np.save(path, state.full()) for a QuTiP state"
+)
+_CONTAINER = "is a MATLAB {}. Save the state as a full array, in a variable of its own"
 
 
 class Variable(NamedTuple):
@@ -26,6 +32,7 @@ class Variable(NamedTuple):
 
     shape: tuple[int, ...]
     read: Callable[[Key], Array]
+    refusal: str = ""  # Why it cannot be read, though it may hold a state.
 
 
 @contextlib.contextmanager
@@ -47,8 +54,8 @@ def check_entries(shape: tuple[int, ...], name: str) -> None:
 def _npy(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
     shape, dtype = _npy_header(opened.enter_context(path.open("rb")))
     if dtype.hasobject:
-        raise _pickle_refusal(path)
-    return {"": Variable(shape, lambda key: np.array(np.load(path, mmap_mode="r")[key]))}
+        return {"": _unreadable(shape, _PICKLED)}
+    return {"": Variable(shape, lambda key: np.load(path, mmap_mode="r")[key])}
 
 
 def _npz(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
@@ -58,16 +65,15 @@ def _npz(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
         with members.open(member) as file:
             return np.lib.format.read_array(file, allow_pickle=False)
 
-    variables, pickled = {}, False
+    variables = {}
     for member in (name for name in members.namelist() if name.endswith(".npy")):
         with members.open(member) as file:
             shape, dtype = _npy_header(file)
-        pickled |= dtype.hasobject
-        if dtype.kind in "biufc":
-            name = member.removesuffix(".npy")
+        name = member.removesuffix(".npy")
+        if dtype.hasobject:
+            variables[name] = _unreadable(shape, _PICKLED)
+        elif dtype.kind in "biufc":
             variables[name] = _read_whole(shape, functools.partial(load, member), f"{path}:{name}")
-    if pickled and not any(variable.shape for variable in variables.values()):
-        raise _pickle_refusal(path)
     return variables
 
 
@@ -85,29 +91,41 @@ def _mat(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
         value = scipy.io.loadmat(path, variable_names=[name])[name]
         return value.toarray() if hasattr(value, "toarray") else value
 
-    return {
-        name: _read_whole(shape, functools.partial(load, name), f"{path}:{name}")
-        for name, shape, kind in scipy.io.whosmat(path)
-        if kind.startswith(_MATLAB_NUMBERS)
-    }
+    variables = {}
+    for name, shape, kind in scipy.io.whosmat(path):
+        if kind.startswith(_MATLAB_NUMBERS):
+            variables[name] = _read_whole(shape, functools.partial(load, name), f"{path}:{name}")
+        elif kind != "char":
+            variables[name] = _unreadable(shape, _CONTAINER.format(kind))
+    return variables
 
 
 def _hdf5(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
     import h5py
 
+    file = opened.enter_context(h5py.File(path, "r"))
+    names: list[str] = []
+    file.visit_links(names.append)
     variables = {}
-
-    def visit(name: str, node: Any) -> None:
-        if not isinstance(node, h5py.Dataset) or node.shape is None or name.startswith("#"):
-            return
-        is_text = node.attrs.get("MATLAB_class") == b"char"
-        if node.dtype.kind in "biufc" and not is_text:
-            variables[name] = Variable(node.shape, node.__getitem__)
-        elif parts := _complex_fields(node.dtype):
-            variables[name] = Variable(node.shape, lambda key: _combined(node[key], *parts))
-
-    opened.enter_context(h5py.File(path, "r")).visititems(visit)
+    for name, node in ((name, file.get(name)) for name in names if not name.startswith("#")):
+        if node is None or "MATLAB_sparse" in node.parent.attrs:
+            continue
+        if "MATLAB_sparse" in node.attrs:
+            variables[name] = _unreadable((), _CONTAINER.format("sparse matrix"))
+        elif isinstance(node, h5py.Dataset) and (variable := _dataset(node)):
+            variables[name] = variable
     return variables
+
+
+def _dataset(node: Any) -> Variable | None:
+    matlab_class = node.attrs.get("MATLAB_class")
+    if node.shape is None or matlab_class == b"char":
+        return None
+    if matlab_class == b"cell":
+        return _unreadable(node.shape, _CONTAINER.format("cell"))
+    if parts := _complex_fields(node.dtype):
+        return Variable(node.shape, lambda key: _combined(node[key], *parts))
+    return Variable(node.shape, node.__getitem__) if node.dtype.kind in "biufc" else None
 
 
 def _complex_fields(dtype: np.dtype[Any]) -> tuple[str, str] | None:
@@ -122,7 +140,7 @@ def _combined(compound: Array, real: str, imaginary: str) -> Array:
 
 def _reversed_axes(stored: Variable) -> Variable:
     """MATLAB writes column-major data to HDF5, so its axes appear there in reverse."""
-    return Variable(stored.shape[::-1], lambda key: stored.read(key[::-1]).T)
+    return stored._replace(shape=stored.shape[::-1], read=lambda key: stored.read(key[::-1]).T)
 
 
 def _read_whole(shape: tuple[int, ...], load: Callable[[], Array], name: str) -> Variable:
@@ -142,11 +160,9 @@ def _npy_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     return shape, dtype
 
 
-def _pickle_refusal(path: Path) -> InputError:
-    return InputError(
-        f"{path} holds pickled Python objects, which can run code when loaded. Save plain numbers "
-        "instead, such as np.save(path, state.full()) for a QuTiP state."
-    )
+def _unreadable(shape: tuple[int, ...], refusal: str) -> Variable:
+    return Variable(shape, lambda _: np.empty(0), refusal)
 
 
 _READERS = {".npy": _npy, ".npz": _npz, ".mat": _mat, ".h5": _hdf5, ".hdf5": _hdf5, ".hdf": _hdf5}
+SUFFIXES = tuple(_READERS)

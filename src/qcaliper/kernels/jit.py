@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import inspect
 import logging
+import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -25,8 +27,7 @@ def kernel(function: Function) -> Function:
     """Compile a serial function that Python can call. It releases the GIL and is cached on disk."""
     # Numba drops a cached function when its own file changes, but not when a callee's does.
     # Cache files are named after the function, so the name carries a digest of every callee.
-    folder = Path(function.__code__.co_filename).parent
-    function.__qualname__ += f"_{_source_digest(Path(__file__).parent, folder):08x}"
+    function.__qualname__ += f"_{_source_digest(function.__module__):08x}"
     compiled = numba.njit(nogil=True, fastmath={"contract"}, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # No writable folder: compile in each process.
         compiled.enable_caching()
@@ -49,9 +50,17 @@ def _register(function: Function, **options: Any) -> Function:
 
 
 @functools.cache
-def _source_digest(*folders: Path) -> int:
-    sources = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
-    return zlib.crc32(b"".join(text for text in sources if b"numba" in text or b".jit " in text))
+def _source_digest(name: str) -> int:
+    """Of a module, and of all those in this package whose contents it can reach."""
+    reached, unread = {name}, [name]
+    while unread:
+        for value in list(vars(sys.modules[unread.pop()]).values()):
+            home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
+            if str(home).startswith("qcaliper.") and home not in reached:
+                reached.add(home)
+                unread.append(home)
+    paths = (Path(inspect.getfile(sys.modules[home])) for home in sorted(reached))
+    return zlib.crc32(b"".join(path.read_bytes() for path in paths))
 
 
 class _CompileNotice(event.Listener):
@@ -63,7 +72,7 @@ class _CompileNotice(event.Listener):
         module = compilation.data["dispatcher"].py_func.__module__ or ""
         if module.startswith("qcaliper.") and not self.given:
             self.given = True
-            _log.warning("Compiling qcaliper's kernels for this processor; later runs reuse them.")
+            _log.warning("Compiling qcaliper's kernels for this processor.")
 
     def on_end(self, compilation: event.Event) -> None:
         pass

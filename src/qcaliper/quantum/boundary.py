@@ -8,8 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.quantum.layout import Operands, check_same_size, operands, to_matrices
-from qcaliper.quantum.matrices import add_identity, dagger, from_spectrum, hermitian_part, trace
+from qcaliper.quantum.layout import Operands, check_same_size, has_unit_rows, operands, to_matrices
+from qcaliper.quantum.matrices import (
+    dagger,
+    from_spectrum,
+    hermitian_part,
+    is_positive,
+    trace,
+    traceless_part,
+)
 from qcaliper.quantum.types import Array, StateLike
 
 REPAIR_LIMIT = 0.1
@@ -66,7 +73,8 @@ def as_hermitian(given: Operands) -> Array:
     """Observables. An anti-Hermitian part is dropped if it is round-off, and refused otherwise."""
     matrices = to_matrices(given)
     defect = np.abs(matrices - dagger(matrices)).max(axis=(-2, -1))
-    flawed = defect > 8 * np.finfo(np.float32).eps * np.abs(matrices).max(axis=(-2, -1))
+    flawed = defect > 8 * np.finfo(np.float32).eps * np.abs(traceless_part(matrices)).max((-2, -1))
+    flawed &= defect > ROUND_OFF * np.abs(matrices).max(axis=(-2, -1))
     if flawed.any():
         position = int(flawed.argmax())
         raise InputError(
@@ -110,11 +118,10 @@ def distance_moved(matrices: Array, states: Array) -> Array:
 def _flawed(matrices: Array, hermitian: Array) -> Array:
     skew = np.abs(matrices - hermitian).max(axis=(-2, -1))
     flawed = (skew > ROUND_OFF) | (np.abs(trace(hermitian) - 1) > ROUND_OFF)
-    try:  # Far quicker than the spectra, and stricter, so that neighbours cannot sway the outcome.
-        np.linalg.cholesky(add_identity(hermitian, ROUND_OFF / 2))
-    except np.linalg.LinAlgError:
-        return flawed | (np.linalg.eigvalsh(hermitian)[..., 0] < -ROUND_OFF)
-    return flawed
+    # The quick test is the stricter one, so that a matrix's neighbours cannot sway its outcome.
+    if is_positive(hermitian, ROUND_OFF / 2):
+        return flawed
+    return flawed | (np.linalg.eigvalsh(hermitian)[..., 0] < -ROUND_OFF)
 
 
 def _nearest_states(hermitian: Array) -> Array:
@@ -140,8 +147,9 @@ def _refusal(label: str, matrix: Array, distance: float) -> str:
         f"it has negative eigenvalues down to {values[0]:.3g}": negative,
     }
     named = [text for text, size in defects.items() if size > REPAIR_LIMIT / 10]
+    as_kets = f" If its rows are kets, give them the shape {(*matrix.shape, 1)}."
     return (
         f"{label} is not a state: {' and '.join(named)}. Repair would move it by {distance:.3g} "
         f"in trace distance, and the limit is {REPAIR_LIMIT}. To use the nearest state anyway, "
-        "call qc.nearest_state or pass --repair."
+        f"call qc.nearest_state or pass --repair.{as_kets if has_unit_rows(matrix) else ''}"
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from qcaliper.errors import ProofError
 from qcaliper.quantum.boundary import ROUND_OFF
-from qcaliper.quantum.matrices import add_identity, dagger, trace
+from qcaliper.quantum.matrices import dagger, is_positive, trace
 from qcaliper.quantum.types import Array
 
 PROOF_TOLERANCE = 1e-10  # Relative to the scale that each proof states.
@@ -13,6 +13,10 @@ PROOF_TOLERANCE = 1e-10  # Relative to the scale that each proof states.
 def require(holds: object, failure: str) -> None:
     if not holds:
         raise ProofError(f"{failure}.")
+
+
+def require_bracket(lower: float, upper: float) -> None:
+    require(0 <= lower <= upper, "The bracket is not in order")
 
 
 def require_small(defect: Array | float, allowed: float, failure: str) -> None:
@@ -32,7 +36,8 @@ def require_hermitian(matrices: Array, shape: tuple[int, ...], name: str) -> Non
 def require_state(matrix: Array, size: int, name: str) -> None:
     require_hermitian(matrix, (size, size), name)
     require_small(trace(matrix) - 1, 10 * ROUND_OFF, f"The trace of {name} is not 1")
-    try:
-        np.linalg.cholesky(add_identity(matrix, 10 * ROUND_OFF))
-    except np.linalg.LinAlgError:
-        raise ProofError(f"{name} has a negative eigenvalue.") from None
+    require_positive(matrix, 10 * ROUND_OFF, f"{name} has a negative eigenvalue")
+
+
+def require_positive(hermitian: Array, allowed: float, failure: str) -> None:
+    require(is_positive(hermitian, allowed), failure)

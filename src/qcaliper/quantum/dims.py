@@ -49,7 +49,7 @@ def resolve_dims(
 
     Given dims may split or group an input's own sites, but not cut across them.
     """
-    known = sorted({dims for dims in declared if dims is not None and len(dims) > 1})
+    known = sorted({dims for dims in declared if dims is not None})
     if given is None:
         if len(known) > 1:
             raise InputError(f"The states have different sites: {known[0]} and {known[1]}.")

@@ -11,7 +11,7 @@ import numpy as np
 from qcaliper.quantum.dims import as_dims
 from qcaliper.quantum.matrices import dagger, hermitian_part, kron, trace
 from qcaliper.quantum.types import Array, DimsLike, Seed
-from qcaliper.runtime.options import whole_number
+from qcaliper.runtime.options import check_bytes, random_generator, whole_number
 
 
 def random_ket(dims: DimsLike, *, count: int | None = None, seed: Seed = None) -> Array:
@@ -42,7 +42,7 @@ def random_product_state(
 ) -> Array:
     """A tensor product of independent `random_state`s, each of the given rank."""
     sites = as_dims(dims)
-    streams = zip(sites, np.random.default_rng(seed).spawn(len(sites)), strict=True)
+    streams = zip(sites, random_generator(seed).spawn(len(sites)), strict=True)
     factors = (random_state(d, rank=rank, count=count, seed=stream) for d, stream in streams)
     return functools.reduce(kron, factors)
 
@@ -57,4 +57,5 @@ def random_unitary(dims: DimsLike, *, count: int | None = None, seed: Seed = Non
 
 def _gaussian(shape: tuple[int, ...], count: int | None, seed: Seed) -> Array:
     leading = () if count is None else (whole_number(count, "count", 0),)
-    return np.random.default_rng(seed).standard_normal((*leading, *shape, 2)).view(complex)[..., 0]
+    check_bytes(16 * math.prod(leading + shape), "The random array")
+    return random_generator(seed).standard_normal((*leading, *shape, 2)).view(complex)[..., 0]

@@ -1,6 +1,7 @@
 """Plain arrays from whatever users hold, with site 0 as the leftmost factor."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,16 +57,18 @@ def _from_qutip(value: Any, name: str) -> Numbers:
         raise InputError(f"{name} must be a ket or an operator; got a QuTiP {kind}.")
     check_dimension(max(value.shape), name)
     column = value.dag() if kind == "bra" else value
-    return Numbers(column.full(), tuple(int(d) for d in column.dims[0] if d > 1))
+    return _with_sites(column.full(), column.dims[0], name)
 
 
 def _from_qiskit(value: Any, name: str) -> Numbers:
     """Qiskit's subsystem 0 is the rightmost factor, so the order is reversed."""
     from qiskit import QiskitError, QuantumCircuit
-    from qiskit.quantum_info import DensityMatrix, Operator, Statevector
+    from qiskit.quantum_info import DensityMatrix, Operator, StabilizerState, Statevector
 
     check_dimension(2 ** (getattr(value, "num_qubits", None) or 0), name)
     try:
+        if isinstance(value, StabilizerState):
+            value = value.clifford.to_circuit()
         if isinstance(value, QuantumCircuit):
             value = Statevector(value)
         if isinstance(value, Statevector | DensityMatrix):
@@ -76,4 +79,12 @@ def _from_qiskit(value: Any, name: str) -> Numbers:
     except (QiskitError, TypeError) as error:
         raise InputError(f"{name} cannot be read as a ket or a matrix: {error}") from None
     check_dimension(math.prod(dims), name)
-    return Numbers(value.reverse_qargs().data, tuple(int(d) for d in dims if d > 1))
+    return _with_sites(value.reverse_qargs().data, dims, name)
+
+
+def _with_sites(array: Array, dims: Iterable[int], name: str) -> Numbers:
+    """Both libraries call an object a single site when they were told nothing."""
+    if array.ndim == 2 and array.shape[1] not in {1, len(array)}:
+        raise InputError(f"{name} is not square: its shape is {array.shape}.")
+    sites = tuple(int(d) for d in dims if d > 1)
+    return Numbers(array, sites if len(sites) > 1 else None)

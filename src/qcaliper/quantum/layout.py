@@ -1,6 +1,5 @@
 """Which axes of a user's input are a ket, a matrix, or a stack of them."""
 
-import math
 from collections.abc import Iterable, Sequence
 from numbers import Number
 from typing import Any, NamedTuple
@@ -10,10 +9,11 @@ import numpy as np
 from qcaliper.errors import InputError
 from qcaliper.quantum.dims import check_dimension
 from qcaliper.quantum.foreign import is_from, to_numbers
-from qcaliper.quantum.matrices import dagger, projector
+from qcaliper.quantum.matrices import projector
 from qcaliper.quantum.types import Array, Dims
 
 _UNIT_NORM_TOLERANCE = 0.05
+_STATE_NORM_AT_MOST = 1.25  # In Frobenius norm, with room for a repair. Two kets have √2.
 _LARGEST_ENTRY = 1e150  # Whose square does not overflow.
 
 
@@ -24,6 +24,7 @@ class Operands(NamedTuple):
     dims: Dims | None
     name: str
     first_index: int = 0  # Of this part of a longer stack.
+    is_exact: bool = False  # Built from a name, so that short numbers in it were not rounded.
 
     @property
     def size(self) -> int:
@@ -50,13 +51,15 @@ class Operands(NamedTuple):
 def one_operand(value: Any, name: str) -> Operands:
     """A single ket (flat, row or column) or square matrix."""
     if isinstance(value, Operands):
-        return one_operand(value.array, value.name)._replace(dims=value.dims)
+        return one_operand(value.array, value.name)._replace(
+            dims=value.dims, is_exact=value.is_exact
+        )
     array, dims = to_numbers(value, name)
     if array.ndim == 1 or (array.ndim == 2 and 1 in array.shape):
         array = array.reshape(-1, 1)
     elif array.ndim != 2 or array.shape[0] != array.shape[1]:
         raise InputError(f"{name} must be one ket or square matrix; its shape is {array.shape}.")
-    return _sized(Operands(array, dims, name))
+    return _sized(Operands(array, dims, name, is_exact=isinstance(value, str)))
 
 
 def operands(value: Any, name: str) -> Operands:
@@ -66,7 +69,7 @@ def operands(value: Any, name: str) -> Operands:
     if is_collection(value):
         return gather(value, name)
     array, dims = to_numbers(value, name)
-    if array.ndim < 2 or (array.ndim == 2 and not _is_stack_of_kets(array)):
+    if array.ndim < 2 or (array.ndim == 2 and min(array.shape) in {1, max(array.shape)}):
         return one_operand(array, name)._replace(dims=dims)
     if array.ndim == 2:
         array = array[..., None]
@@ -82,7 +85,8 @@ def is_collection(value: Any) -> bool:
     if isinstance(value, Operands):
         return False
     if isinstance(value, list | tuple):
-        return not value or not all(isinstance(item, list | tuple | Number) for item in value)
+        is_nested = all(isinstance(item, list | tuple | Number) for item in value)
+        return not value or not (is_nested or _are_rows_of_a_state(value))
     if isinstance(value, np.ndarray):
         return value.dtype == object and value.ndim == 1
     whole = isinstance(value, str) or hasattr(value, "shape") or is_from(value, "qiskit")
@@ -122,25 +126,23 @@ def has_unit_rows(array: Array) -> bool:
     return bool((np.abs(np.linalg.norm(array, axis=-1) - 1) < _UNIT_NORM_TOLERANCE).all())
 
 
-def _is_stack_of_kets(array: Array) -> bool:
-    """A square array is a matrix, unless it is plainly D kets, which no state can resemble."""
-    rows, columns = array.shape
-    if rows != columns:
-        return 1 not in array.shape
-    return has_unit_rows(array) and not np.allclose(array, dagger(array), atol=_UNIT_NORM_TOLERANCE)
+def _are_rows_of_a_state(items: Sequence[Any]) -> bool:
+    """Whether D flat arrays of length D are too short, together, to be kets."""
+    for item in items:
+        if not (isinstance(item, np.ndarray) and item.shape == (len(items),)):
+            return False
+    return bool(np.linalg.norm(to_numbers(items, "The list").array) < _STATE_NORM_AT_MOST)
 
 
 def _sized(given: Operands) -> Operands:
     if given.size < 2:
         raise InputError(f"{given.name} must have dimension 2 or more; it has {given.size}.")
     check_dimension(given.size, given.name)
-    if given.dims is not None and math.prod(given.dims) != given.size:
-        raise InputError(f"{given.name} is not square: its dims are {given.dims}.")
     return given
 
 
 def _common_dims(items: Sequence[Operands]) -> Dims | None:
-    declared = [item for item in items if item.dims is not None and len(item.dims) > 1]
+    declared = [item for item in items if item.dims is not None]
     for item in items:
         check_same_size(items[0], item)
     for item in declared:
@@ -156,3 +158,23 @@ def check_same_size(first: Operands, second: Operands) -> None:
         raise InputError(
             f"{first.name} has dimension {first.size}, but {second.name} has {second.size}."
         )
+
+
+def operator_table(value: Any, name: str) -> Array:
+    """Finite square matrices by setting and outcome. Short settings are padded with zeros."""
+    if isinstance(value, list | tuple) and all(
+        isinstance(row, list | tuple | np.ndarray) for row in value
+    ):
+        rows = [
+            [to_numbers(entry, name).array for entry in row] for row in value if np.iterable(row)
+        ]
+        outcomes = max(map(len, rows), default=0)
+        value = [row + [0 * entry for entry in row[:1]] * (outcomes - len(row)) for row in rows]
+    table = to_numbers(value, name).array
+    if table.ndim != 4 or table.shape[2] != table.shape[3] or 0 in table.shape:
+        raise InputError(
+            f"{name} must have the shape (settings, outcomes, d, d); got {table.shape}."
+        )
+    if not np.isfinite(table).all():
+        raise InputError(f"{name} has NaN or infinity.")
+    return table

@@ -42,6 +42,12 @@ def add_identity(matrices: Array, amounts: Array | float) -> Array:
     return matrices + np.multiply.outer(amounts, np.eye(matrices.shape[-1]))
 
 
+def traceless_part(matrices: Array) -> Array:
+    for _ in range(2):  # If the trace was nearly everything, once leaves its own round-off.
+        matrices = add_identity(matrices, -trace(matrices) / matrices.shape[-1])
+    return matrices
+
+
 def kron(first: Array, second: Array) -> Array:
     product = first[..., :, None, :, None] * second[..., None, :, None, :]
     *leading, rows, inner_rows, columns, inner_columns = product.shape
@@ -66,3 +72,33 @@ def nontrivial_part(matrix: Array, dims: Dims, site: int) -> Array:
     same_level = np.einsum("aibcid->iabcd", part.reshape(blocks * 2))
     same_level -= same_level.sum(axis=0) / dims[site]
     return part
+
+
+def positive_part(hermitian: Array) -> Array:
+    values, vectors = np.linalg.eigh(hermitian)
+    return from_spectrum(np.maximum(values, 0), vectors)
+
+
+def inverse_square_root(positive: Array) -> Array:
+    values, vectors = np.linalg.eigh(positive)
+    return from_spectrum(values**-0.5, vectors)
+
+
+def sandwich(outer: Array, hermitian: Array) -> Array:
+    """A X A†, exactly Hermitian."""
+    return hermitian_part(outer @ hermitian @ dagger(outer))
+
+
+def is_positive(hermitian: Array, allowance: float) -> bool:
+    """Whether no eigenvalue in the stack is below −allowance. Far quicker than the spectra."""
+    try:
+        factor = np.linalg.cholesky(add_identity(hermitian, allowance))
+    except np.linalg.LinAlgError:
+        return False
+    return bool(np.isfinite(factor[..., -1, -1]).all())
+
+
+def transpose_second(matrices: Array, dims: Dims) -> Array:
+    """The partial transpose on the second of two sites."""
+    tensor = matrices.reshape(*matrices.shape[:-2], *dims, *dims)
+    return tensor.swapaxes(-1, -3).reshape(matrices.shape)

@@ -84,6 +84,9 @@ def renyi_entropy(rho: StateLike, order: float, *, base: float = 2) -> Array:
         nats = -(weights * _log_on_support(weights)).sum(axis=-1)
     elif order == math.inf:
         nats = -np.log(largest)
+    elif abs(order - 1) < 0.1:  # Tr ρ^order is so near 1 that only its excess has digits.
+        excess = (weights * np.expm1((order - 1) * _log_on_support(weights))).sum(axis=-1)
+        nats = np.log1p(excess) / (1 - order)
     else:
         powers = np.where(weights > 0, (weights / largest[..., None]) ** order, 0)
         nats = (np.log(powers.sum(axis=-1)) + order * np.log(largest)) / (1 - order)

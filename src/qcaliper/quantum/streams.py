@@ -61,7 +61,7 @@ def paired_pieces(
     """Matching pieces of two streams. `count_after` hears how many pairs have gone before."""
     if None not in (first.length, second.length) and first.length != second.length:
         raise InputError(
-            f"{first.name} has {first.length} states, but {second.name} has {second.length}."
+            f"{first.name} has length {first.length}, but {second.name} has {second.length}."
         )
     taken = 0
     while True:

@@ -9,6 +9,7 @@ from qcaliper.runtime.options import real_number, whole_number
 
 TIGHTEST_TOL = 1e-10
 W1_ITERATIONS = 20_000
+STEERING_ITERATIONS = 100
 _COUNTABLE_ITERATIONS = 2**62
 
 
@@ -29,6 +30,9 @@ class Limits:
             min(whole_number(max_iterations, "max_iterations", 1), _COUNTABLE_ITERATIONS),
             time.monotonic() + seconds,
         )
+
+    def seconds_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
 
     def iterations_allowed(self) -> int:
         """The limit on iterations, which falls to zero at the deadline."""

@@ -2,8 +2,14 @@
 
 import math
 import numbers
+from typing import TYPE_CHECKING, Any
 
 from qcaliper.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+
+MAX_BYTES = 4 * 2**30
 
 
 def whole_number(value: object, name: str, least: int, most: float = math.inf) -> int:
@@ -18,6 +24,23 @@ def real_number(value: object, name: str, least: float, most: float = math.inf) 
     if isinstance(value, numbers.Real) and least <= float(value) <= most:
         return float(value)
     raise InputError(f"{name} must be a number {_range(least, most)}; got {value!r}.")
+
+
+def random_generator(seed: Any) -> "np.random.Generator":
+    """NumPy's generator for a user's seed."""
+    import numpy as np
+
+    if seed is None or isinstance(seed, np.random.Generator | np.random.SeedSequence):
+        return np.random.default_rng(seed)
+    return np.random.default_rng(whole_number(seed, "seed", 0))
+
+
+def check_bytes(count: int, name: str) -> None:
+    """Refuse to hold more than the limit in memory."""
+    if count > MAX_BYTES:
+        raise InputError(
+            f"{name} takes {count / 2**30:.3g} GiB in memory; the limit is {MAX_BYTES >> 30} GiB."
+        )
 
 
 def _range(least: float, most: float) -> str:

@@ -1,51 +1,29 @@
 """W1 for many pairs, on all cores and in bounded memory."""
 
 import math
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from qcaliper.errors import InputError
 from qcaliper.quantum.boundary import validate
 from qcaliper.quantum.layout import Operands
+from qcaliper.quantum.matrices import trace_norm
 from qcaliper.quantum.streams import StateStream, paired_pieces
-from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
+from qcaliper.quantum.types import Dims, DimsLike, StateLike
+from qcaliper.runtime.batches import BracketBatch
 from qcaliper.runtime.limits import W1_ITERATIONS, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import Checkpoint, map_in_order, piece_length, worker_count
 from qcaliper.wasserstein import solver
 from qcaliper.wasserstein.certificate import state_difference
 from qcaliper.wasserstein.distance import w1_dims
+from qcaliper.wasserstein.splitting import ROUNDING_SLACK
 
 _ENTRIES_PER_PIECE = 2**16
-_ROW = np.dtype(
-    [
-        ("lower", float),
-        ("upper", float),
-        ("converged", bool),
-        ("iterations", int),
-        ("repair_distance", float, (2,)),
-    ]
-)
 
 
-@dataclass(frozen=True, eq=False)
-class W1Batch:
+class W1Batch(BracketBatch):
     """The scalar fields of `W1Result`, as arrays with a row for each pair."""
-
-    lower: Array
-    upper: Array
-    converged: Array
-    iterations: Array = field(repr=False)
-    repair_distance: Array = field(repr=False)
-
-    @property
-    def value(self) -> Array:
-        """The middle of each bracket."""
-        return (self.lower + self.upper) / 2
-
-    def __len__(self) -> int:
-        return len(self.lower)
 
 
 def w1_batch(
@@ -84,7 +62,7 @@ def w1_batch(
     slots = solver.slot_count(sites)
     longest = max(_ENTRIES_PER_PIECE // math.prod(sites) ** 2, slots)
 
-    def solve(pair: tuple[Operands, Operands], checkpoint: Checkpoint) -> Array:
+    def solve(pair: tuple[Operands, Operands], checkpoint: Checkpoint) -> W1Batch:
         if any(piece.dims for piece in pair) and w1_dims(*pair, dims) != sites:
             raise InputError(f"The states from {pair[0].label(0)} on do not have dims {sites}.")
         return _solve_piece(*pair, sites, limits, checkpoint)
@@ -94,20 +72,18 @@ def w1_batch(
     )
     with Progress(enabled=progress) as status:
         answers = map_in_order(solve, pieces, threads, status.counter("W1", "pairs", total))
-    rows = np.concatenate([np.zeros(0, _ROW), *answers])
-    return W1Batch(*(rows[name].copy() for name in _ROW.names or ()))
+    return W1Batch.joined(answers)
 
 
 def _solve_piece(
     first: Operands, second: Operands, dims: Dims, limits: Limits, checkpoint: Checkpoint
-) -> Array:
+) -> W1Batch:
     rhos, sigmas = validate(first), validate(second)
     differences = state_difference(rhos.matrices, sigmas.matrices)
-    targets, norms = solver.normalise(differences.reshape(-1, first.size, first.size))
-    rows = np.zeros(len(norms), _ROW)
-    rows["converged"] = True
-    rows["repair_distance"][:, 0] = rhos.repair_distance
-    rows["repair_distance"][:, 1] = sigmas.repair_distance
+    differences = differences.reshape(-1, first.size, first.size)
+    targets, norms = solver.normalise(differences)
+    moves = np.column_stack(np.broadcast_arrays(rhos.repair_distance, sigmas.repair_distance))
+    rows = W1Batch.solved_at(0, moves)
 
     unequal = np.flatnonzero(norms)
     pool = solver.solve(
@@ -118,8 +94,11 @@ def _solve_piece(
         workers=1,
         after_slice=lambda _: checkpoint(),
     )
-    rows["lower"][unequal] = norms[unequal] * pool.problems["lower"]
-    rows["upper"][unequal] = norms[unequal] * pool.problems["upper"]
-    rows["iterations"][unequal] = pool.problems["iterations"]
-    rows["converged"][unequal] = solver.has_converged(pool)
+    rows.lower[unequal] = norms[unequal] * pool.problems["lower"]
+    rows.upper[unequal] = norms[unequal] * pool.problems["upper"]
+    rows.iterations[unequal] = pool.problems["iterations"]
+    rows.converged[unequal] = solver.has_converged(pool)
+    if (early := ~rows.converged).any():
+        distances = trace_norm(differences[early]) * (1 - ROUNDING_SLACK) / 2
+        rows.lower[early] = np.maximum(rows.lower[early], distances)
     return rows

@@ -11,11 +11,19 @@ import numpy as np
 from qcaliper.quantum.checks import (
     PROOF_TOLERANCE,
     require,
+    require_bracket,
     require_hermitian,
     require_small,
     require_state,
 )
-from qcaliper.quantum.matrices import add_identity, inner, nontrivial_part, trace, trace_norm
+from qcaliper.quantum.matrices import (
+    add_identity,
+    inner,
+    nontrivial_part,
+    trace,
+    trace_norm,
+    traceless_part,
+)
 from qcaliper.quantum.measures import marginal_distances
 from qcaliper.quantum.types import Array, Dims
 
@@ -24,10 +32,7 @@ _SMALLEST_SCALE = 1e-290  # Below this, floating-point numbers lose digits.
 
 def state_difference(rho: Array, sigma: Array) -> Array:
     """ρ − σ without the trace that round-off leaves, which no decomposition could match."""
-    difference = rho - sigma
-    for _ in range(2):  # If the trace was nearly everything, once leaves its own round-off.
-        difference = add_identity(difference, -trace(difference) / difference.shape[-1])
-    return difference
+    return traceless_part(rho - sigma)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +99,7 @@ class W1Certificate:
         _require_lipschitz(self.observable, self.site_terms, self.dims, 1.0, 1.0)
         expectation = inner(self.observable, difference)
         require_small(expectation - self.lower, allowed, "The observable does not give `lower`")
+        require_bracket(self.lower, self.upper)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +107,7 @@ class LipschitzCertificate:
     """A bracket on the Lipschitz constant of an observable H, with the proofs of both ends.
 
     Attributes:
+        observable: H. `lipschitz` takes out its trace, which has no bearing on the constant.
         site: The site on which H depends most, as far as the lower bounds tell.
         witness: (D, D). An X with zero trace over `site`, ½‖X‖₁ ≤ 1 and Tr HX = `lower`.
         site_terms: (n, D, D). Entry i acts trivially on site i, and is within `upper`/2 of H in
@@ -126,20 +133,26 @@ class LipschitzCertificate:
         return 2 * np.abs(np.linalg.eigvalsh(self.observable - self.site_terms)).max(axis=-1)
 
     def verify(self) -> None:
-        """Recheck both proofs, to 1e-10 of the observable's largest entry. Raises `ProofError`."""
+        """Recheck both proofs, to 1e-10 of the size of H less its trace. Raises `ProofError`."""
         n, size = len(self.dims), math.prod(self.dims)
         require_hermitian(self.observable, (size, size), "The observable")
         require_hermitian(self.witness, (size, size), "The witness")
         require_hermitian(self.site_terms, (n, size, size), "The stack of site terms")
         require(math.isfinite(self.upper), "`upper` is not finite")
         require(self.site in range(n), f"There is no site {self.site}")
-        scale = max(float(np.abs(self.observable).max()), self.upper, _SMALLEST_SCALE)
+        # A multiple of the identity has no bearing on the constant, so it may not set the scale.
+        offset = -trace(self.observable) / size
+        observable, site_terms = (
+            add_identity(h, offset) for h in (self.observable, self.site_terms)
+        )
+        scale = max(float(np.abs(traceless_part(observable)).max()), _SMALLEST_SCALE)
 
         _require_traceless_over(self.witness, self.dims, self.site, _entry_tolerance(size))
         require(0.5 * trace_norm(self.witness) <= 1 + PROOF_TOLERANCE, "The witness is too large")
-        error = inner(self.observable, self.witness) - self.lower
+        error = inner(traceless_part(observable), self.witness) - self.lower
         require_small(error, PROOF_TOLERANCE * scale, "The witness does not give `lower`")
-        _require_lipschitz(self.observable, self.site_terms, self.dims, self.upper, scale)
+        _require_lipschitz(observable, site_terms, self.dims, self.upper, scale)
+        require_bracket(self.lower, self.upper)
 
 
 def _entry_tolerance(size: int) -> float:
@@ -161,8 +174,9 @@ def _require_lipschitz(
             _entry_tolerance(len(term)) * scale,
             f"Site term {site} acts on its own site",
         )
+        excess = np.abs(np.linalg.eigvalsh(observable - term)) - constant / 2
         require_small(
-            np.linalg.eigvalsh(observable - term),
-            constant / 2 + PROOF_TOLERANCE * scale,
+            np.maximum(excess, 0),
+            PROOF_TOLERANCE * scale,
             f"Site term {site} is too far from the observable",
         )

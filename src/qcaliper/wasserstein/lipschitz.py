@@ -12,7 +12,7 @@ from qcaliper.errors import InputError
 from qcaliper.quantum.boundary import as_hermitian
 from qcaliper.quantum.dims import check_dimension, resolve_dims
 from qcaliper.quantum.layout import one_operand
-from qcaliper.quantum.matrices import add_identity, nontrivial_part
+from qcaliper.quantum.matrices import add_identity, nontrivial_part, traceless_part
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
 from qcaliper.runtime.limits import W1_ITERATIONS, Limits
 from qcaliper.runtime.progress import Progress
@@ -58,7 +58,8 @@ def lipschitz(
     check_dimension(given.size, given.name, solver.MAX_DIMENSION)
     sites = resolve_dims(given.size, dims, [given.dims])
     with Progress(enabled=progress) as status:
-        result = _solve(as_hermitian(given), sites, limits, worker_count(workers), status)
+        centred = traceless_part(as_hermitian(given))
+        result = _solve(centred, sites, limits, worker_count(workers), status)
         result.verify()
     return result
 
