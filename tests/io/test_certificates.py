@@ -19,6 +19,18 @@ def test_version_1_still_opens():
     assert constant.value == pytest.approx(1)
 
 
+def test_version_1_of_steering_still_opens():
+    certificates = qc.load_certificates(FIXTURES / "certificate-v1-steering.npz")
+    for certificate in certificates:
+        certificate.verify()
+    visibility, _, _, one_way, searched, noise = certificates
+    assert visibility.value == pytest.approx(3**-0.5 / 0.9, rel=1e-6)
+    assert one_way.verdict == "unsteerable"
+    assert len(searched.bases) == 3
+    assert len(set(searched.model.families)) == 8
+    assert noise.lower == np.inf
+
+
 def test_a_round_trip_keeps_every_bit(tmp_path):
     result = qc.w1(*qc.random_state(6, count=2, seed=0), (3, 2))
     qc.save_certificates(tmp_path / "proof", result)

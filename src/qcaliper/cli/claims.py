@@ -4,23 +4,50 @@ from typing import Any
 
 from qcaliper.cli.output import bracket
 from qcaliper.io.certificates import Certificate, kind_of
+from qcaliper.steering.certificate import Verdict
+from qcaliper.steering.states.certificate import SteeringCertificate
 
 _QUANTITIES = {
     "w1": "W1 between the stored states",
     "lipschitz": "the Lipschitz constant of the stored observable",
+    "visibility": "the critical visibility of the stored assemblage",
+    "weight": "the steering weight of the stored assemblage",
+    "robustness": "the steering robustness of the stored assemblage",
+    "steering": "the critical visibility of the stored state",
+}
+
+_VERDICTS = {
+    Verdict.STEERABLE: "steerable from {} to {}",
+    Verdict.UNSTEERABLE: "unsteerable from {} to {}, for all projective measurements",
+    Verdict.UNDECIDED: "undecided from {} to {}",
 }
 
 
 def claim_in_words(certificate: Certificate) -> str:
+    sites = f", with dims {certificate.dims}," if hasattr(certificate, "dims") else ""
     interval = bracket(certificate.lower, certificate.upper)
-    return f"{_QUANTITIES[kind_of(certificate)]}, with dims {certificate.dims}, is in {interval}"
+    claim = f"{_QUANTITIES[kind_of(certificate)]}{sites} is in {interval}"
+    if not isinstance(certificate, SteeringCertificate):
+        return claim
+    verdict = verdict_in_words(certificate)
+    return f"{claim}. At its stated uncertainty of {certificate.uncertainty:.2g}, it is {verdict}"
 
 
 def claim_fields(certificate: Certificate) -> dict[str, Any]:
-    return {
-        "kind": kind_of(certificate),
-        "verified": True,
-        "lower": certificate.lower,
-        "upper": certificate.upper,
-        "dims": certificate.dims,
-    }
+    fields: dict[str, Any] = {"kind": kind_of(certificate), "verified": True}
+    fields |= {"lower": certificate.lower, "upper": certificate.upper}
+    if hasattr(certificate, "dims"):
+        fields["dims"] = certificate.dims
+    if isinstance(certificate, SteeringCertificate):
+        fields |= steering_fields(certificate)
+    return fields
+
+
+def verdict_in_words(certificate: SteeringCertificate) -> str:
+    return _VERDICTS[certificate.verdict].format(*certificate.direction.split("->"))
+
+
+def steering_fields(certificate: SteeringCertificate) -> dict[str, Any]:
+    names = ["verdict", "direction", "margin", "white_noise", "uncertainty", "model_margin"]
+    settings = None if certificate.bases is None else len(certificate.bases)
+    return {name: getattr(certificate, name) for name in names} | {"settings": settings}

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from qcaliper import __version__
+from qcaliper.cli.steer import steer
 from qcaliper.cli.verify import verify
 from qcaliper.cli.w1 import w1
 from qcaliper.errors import InputError, ProofError
@@ -24,7 +25,8 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(w1, sort_key=1)
-app.command(verify, sort_key=2)
+app.command(steer, sort_key=2)
+app.command(verify, sort_key=9)
 
 
 def main() -> int:

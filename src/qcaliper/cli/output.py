@@ -61,7 +61,9 @@ def print_json_list(records: Iterable[Mapping[str, Any]]) -> None:
 
 def _json(record: Mapping[str, Any]) -> str:
     """JSON has no infinity, so an unbounded end is null."""
-    finite = {name: None if value == math.inf else value for name, value in record.items()}
+    finite = {
+        name: None if value in (math.inf, -math.inf) else value for name, value in record.items()
+    }
     return json.dumps(finite, allow_nan=False)
 
 

@@ -1,6 +1,7 @@
 """Saving and loading certificates. `docs/formats.md` describes the file."""
 
 import dataclasses
+import math
 import typing
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,13 +14,40 @@ from qcaliper.io.archive import Format, check_destination, read_archive, write_a
 from qcaliper.io.files import PathLike, reading
 from qcaliper.quantum.dims import as_dims
 from qcaliper.quantum.types import Array, Dims
+from qcaliper.steering.certificate import (
+    RobustnessCertificate,
+    VisibilityCertificate,
+    WeightCertificate,
+)
+from qcaliper.steering.states.certificate import SteeringCertificate
+from qcaliper.steering.states.models import Decomposition, QubitCriterion
+from qcaliper.steering.states.witnesses import Inequality, Twirling
 from qcaliper.wasserstein.certificate import LipschitzCertificate, W1Certificate
 
 FORMAT = Format("qcaliper certificate", 1)
 
-Certificate: TypeAlias = W1Certificate | LipschitzCertificate
+Certificate: TypeAlias = (
+    W1Certificate
+    | LipschitzCertificate
+    | VisibilityCertificate
+    | WeightCertificate
+    | RobustnessCertificate
+    | SteeringCertificate
+)
 
-_KINDS: dict[str, type[Any]] = {"w1": W1Certificate, "lipschitz": LipschitzCertificate}
+_KINDS: dict[str, type[Any]] = {
+    "w1": W1Certificate,
+    "lipschitz": LipschitzCertificate,
+    "visibility": VisibilityCertificate,
+    "weight": WeightCertificate,
+    "robustness": RobustnessCertificate,
+    "steering": SteeringCertificate,
+    # These occur only inside the above.
+    "inequality": Inequality,
+    "twirling": Twirling,
+    "decomposition": Decomposition,
+    "qubit-criterion": QubitCriterion,
+}
 
 
 def save_certificates(path: PathLike, results: Certificate | Iterable[Certificate]) -> None:
@@ -43,10 +71,11 @@ def load_certificates(path: PathLike) -> list[Certificate]:
     with reading(Path(path), f"a {FORMAT.name}"):
         if not archive.content:
             raise InputError(f"{path} holds no certificates.")
-        return [_decode(entry, str(i), archive.arrays) for i, entry in enumerate(archive.content)]
+        entries = enumerate(archive.content)
+        return [_decode(entry, Certificate, str(index), archive.arrays) for index, entry in entries]
 
 
-def kind_of(certificate: Certificate) -> str:
+def kind_of(certificate: object) -> str:
     """The name under which a certificate is stored."""
     for name, kind in _KINDS.items():
         if isinstance(certificate, kind):
@@ -54,27 +83,32 @@ def kind_of(certificate: Certificate) -> str:
     raise InputError(f"A {type(certificate).__name__} carries no proofs to save.")
 
 
-def _encode(certificate: Certificate, prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
+def _encode(certificate: object, prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
     entry: dict[str, Any] = {"kind": kind_of(certificate)}
     for field in dataclasses.fields(_KINDS[entry["kind"]]):
-        value = getattr(certificate, field.name)
+        value, name = getattr(certificate, field.name), f"{prefix}/{field.name}"
         if isinstance(value, np.ndarray):
-            arrays[f"{prefix}/{field.name}"] = value
+            arrays[name] = value
+        elif dataclasses.is_dataclass(value):
+            entry[field.name] = _encode(value, name, arrays)
         else:
-            entry[field.name] = value
+            entry[field.name] = "inf" if value == math.inf else value
     return entry
 
 
-def _decode(entry: dict[str, Any], prefix: str, arrays: dict[str, Array]) -> Certificate:
-    if entry["kind"] not in _KINDS:
-        raise InputError(
-            f"Certificates of the kind {entry['kind']!r} are unknown. Upgrade qcaliper."
-        )
-    kind = _KINDS[entry["kind"]]
+def _decode(entry: dict[str, Any], allowed: Any, prefix: str, arrays: dict[str, Array]) -> Any:
+    kind = _KINDS.get(entry["kind"])
+    if kind is None or kind not in typing.get_args(allowed):
+        raise InputError(f"The kind of proof {entry['kind']!r} is unknown. Upgrade qcaliper.")
     fields: dict[str, Any] = {}
     for name, declared in typing.get_type_hints(kind).items():
         if declared == Array:  # In double precision, so that the checks are made in it.
             fields[name] = arrays[f"{prefix}/{name}"].astype(complex, casting="safe", copy=False)
+        elif type(None) in typing.get_args(declared):
+            is_absent = entry[name] is None
+            fields[name] = (
+                None if is_absent else _decode(entry[name], declared, f"{prefix}/{name}", arrays)
+            )
         else:
             fields[name] = (as_dims if declared == Dims else declared)(entry[name])
     return kind(**fields)

@@ -84,6 +84,11 @@ def inverse_square_root(positive: Array) -> Array:
     return from_spectrum(values**-0.5, vectors)
 
 
+def nearest_unitary(matrices: Array) -> Array:
+    left, _, right = np.linalg.svd(matrices)
+    return left @ right
+
+
 def sandwich(outer: Array, hermitian: Array) -> Array:
     """A X A†, exactly Hermitian."""
     return hermitian_part(outer @ hermitian @ dagger(outer))

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from qcaliper.errors import InputError
@@ -24,6 +25,13 @@ def real_number(value: object, name: str, least: float, most: float = math.inf) 
     if isinstance(value, numbers.Real) and least <= float(value) <= most:
         return float(value)
     raise InputError(f"{name} must be a number {_range(least, most)}; got {value!r}.")
+
+
+def choice(value: object, name: str, options: Collection[str]) -> str:
+    """The option that the value names, in any letter case."""
+    if isinstance(value, str) and value.lower() in options:
+        return value.lower()
+    raise InputError(f"{name} must be one of {', '.join(options)}; got {value!r}.")
 
 
 def random_generator(seed: Any) -> "np.random.Generator":

@@ -36,7 +36,7 @@ def worker_count(workers: int | None) -> int:
 def thread_pool(workers: int) -> Iterator[ThreadPoolExecutor]:
     """Threads that each run BLAS serially, and that Ctrl-C does not wait for."""
     threads = ThreadPoolExecutor(workers, thread_name_prefix="qcaliper")
-    with _serial_blas:
+    with serial_blas:
         try:
             yield threads
         except BaseException:
@@ -125,4 +125,4 @@ def _blas_controller() -> Any:
     return ThreadpoolController()
 
 
-_serial_blas = _SerialBlas()
+serial_blas = _SerialBlas()

@@ -1,0 +1,1 @@
+"""EPR steering of assemblages and of states."""

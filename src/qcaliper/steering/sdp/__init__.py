@@ -1,0 +1,1 @@
+"""The interior-point solver for the semidefinite programs of assemblages."""
