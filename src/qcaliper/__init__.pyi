@@ -9,10 +9,12 @@ from .quantum.bases import gell_mann_coefficients as gell_mann_coefficients
 from .quantum.bases import gell_mann_matrices as gell_mann_matrices
 from .quantum.bases import pauli_coefficients as pauli_coefficients
 from .quantum.boundary import nearest_state as nearest_state
+from .quantum.channels import noisy_gate as noisy_gate
 from .quantum.ensembles import random_ket as random_ket
 from .quantum.ensembles import random_product_state as random_product_state
 from .quantum.ensembles import random_state as random_state
 from .quantum.ensembles import random_unitary as random_unitary
+from .quantum.gates import named_gate as named_gate
 from .quantum.measurements import basis_measurements as basis_measurements
 from .quantum.measurements import mub_measurements as mub_measurements
 from .quantum.measurements import platonic_measurements as platonic_measurements
@@ -40,7 +42,6 @@ from .steering.assemblages import assemblage as assemblage
 from .steering.batch import VisibilityBatch as VisibilityBatch
 from .steering.batch import critical_visibility_batch as critical_visibility_batch
 from .steering.certificate import RobustnessCertificate as RobustnessCertificate
-from .steering.certificate import Verdict as Verdict
 from .steering.certificate import VisibilityCertificate as VisibilityCertificate
 from .steering.certificate import WeightCertificate as WeightCertificate
 from .steering.quantifiers import RobustnessResult as RobustnessResult
@@ -50,6 +51,7 @@ from .steering.quantifiers import steering_weight as steering_weight
 from .steering.states.certificate import SteeringCertificate as SteeringCertificate
 from .steering.states.steerability import Steerability as Steerability
 from .steering.states.steerability import steerability as steerability
+from .steering.verdicts import Verdict as Verdict
 from .steering.visibility import VisibilityResult as VisibilityResult
 from .steering.visibility import critical_visibility as critical_visibility
 from .wasserstein.batch import W1Batch as W1Batch
@@ -58,6 +60,11 @@ from .wasserstein.certificate import LipschitzCertificate as LipschitzCertificat
 from .wasserstein.certificate import W1Certificate as W1Certificate
 from .wasserstein.distance import W1Result as W1Result
 from .wasserstein.distance import w1 as w1
+from .wasserstein.gates.certificate import GateCertificate as GateCertificate
+from .wasserstein.gates.distance import GateResult as GateResult
+from .wasserstein.gates.distance import choi_distance as choi_distance
+from .wasserstein.gates.distance import gate_distance as gate_distance
+from .wasserstein.gates.distance import gate_error_rate as gate_error_rate
 from .wasserstein.lipschitz import LipschitzResult as LipschitzResult
 from .wasserstein.lipschitz import lipschitz as lipschitz
 

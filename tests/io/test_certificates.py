@@ -31,6 +31,14 @@ def test_version_1_of_steering_still_opens():
     assert noise.lower == np.inf
 
 
+def test_version_1_of_gates_still_opens():
+    certificates = qc.load_certificates(FIXTURES / "certificate-v1-gate.npz")
+    for certificate in certificates:
+        certificate.verify()
+    assert [each.value for each in certificates] == pytest.approx([0.05, 0.05], rel=1e-5)
+    assert [each.is_rate for each in certificates] == [False, True]
+
+
 def test_a_round_trip_keeps_every_bit(tmp_path):
     result = qc.w1(*qc.random_state(6, count=2, seed=0), (3, 2))
     qc.save_certificates(tmp_path / "proof", result)

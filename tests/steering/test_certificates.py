@@ -70,3 +70,16 @@ def test_forged_models():
     assert_caught(qubits, "does not give `lower`", lower=1.001 * qubits.lower)
     assert_caught(qubits, "does not apply", model=replace(qubits.model, balance=-1.0))
     assert_caught(result, "does not apply", model=qubits.model)
+
+
+def test_huge_terms_prove_nothing_about_assemblages():
+    paulis = qc.mub_measurements(2, 2)
+    weight = qc.steering_weight(qc.assemblage("zero:2", paulis))
+    terms = np.zeros((2, 2, 2, 2), complex)
+    terms[0, 1] = 1e15 * np.eye(2)
+    nothing = 0 * weight.hidden_states
+    assert_caught(weight, "`lower`", lower=1.0, upper=1.0, inequality=terms, hidden_states=nothing)
+
+    visibility = qc.critical_visibility(qc.assemblage("isotropic:2:0.3", paulis))
+    terms = visibility.inequality + 2.0**49 * np.array([1, -1])[:, None, None, None] * np.eye(2)
+    assert_caught(visibility, "`upper`", inequality=terms)

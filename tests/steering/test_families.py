@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import qcaliper as qc
+from qcaliper.runtime.ascent import Schedule
 from qcaliper.runtime.limits import Limits
 from qcaliper.steering.parties import steered
 from qcaliper.steering.sdp.solver import solve_visibilities
 from qcaliper.steering.states.families import Terms, all_families
-from qcaliper.steering.states.see_saw import Schedule, SeeSaw
+from qcaliper.steering.states.see_saw import SeeSaw
 from tests.steering.examples import random_povms
 
 

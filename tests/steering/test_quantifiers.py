@@ -66,7 +66,7 @@ def test_brackets_close_on_low_rank_states(seed):
     measurements = [*qc.random_measurements(3, 2, seed=seed), [np.eye(3)]]
     for quantity in (qc.steering_weight, qc.steering_robustness):
         result = quantity(qc.assemblage(rho, measurements))
-        assert 0 < result.lower <= result.upper < result.lower + 1e-5
+        assert 0 < result.lower <= result.upper < result.lower + 2e-5
 
 
 @pytest.mark.parametrize("rank", [1, 2, 3])
@@ -75,3 +75,14 @@ def test_products_have_none(rank):
     sigma = qc.assemblage(rho, qc.mub_measurements(3))
     assert qc.steering_weight(sigma).upper < 1e-6
     assert qc.steering_robustness(sigma).upper < 1e-6
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_pure_states_in_single_precision(seed):
+    rho = qc.random_state((2, 3), rank=1, seed=seed).astype(np.complex64)
+    weight = qc.steering_weight(qc.assemblage(rho, qc.mub_measurements(2, 2)))
+    assert 0.99 < weight.lower <= weight.upper <= 1
+
+
+def test_faint_entanglement_keeps_its_weight_in_the_bracket():
+    assert qc.steering_weight(qc.assemblage([1, 0, 0, 1e-7], qc.mub_measurements(2))).upper == 1

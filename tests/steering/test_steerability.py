@@ -184,3 +184,32 @@ def test_an_object_s_own_dims_are_used():
 def test_refusals(rho, options, message):
     with pytest.raises(qc.InputError, match=message):
         qc.steerability(rho, **options)
+
+
+@pytest.mark.parametrize("rank", [1, 2, 3])
+@pytest.mark.parametrize("rounded", [lambda x: x, lambda x: x.round(6), np.complex64])
+def test_noise_in_any_basis(rank, rounded):
+    for seed in range(6):
+        rho = np.kron(np.eye(3) / 3, qc.random_state(3, rank=rank, seed=seed))
+        assert qc.steerability(rounded(rho)).verdict != "steerable"
+        assert qc.steerability(rho, settings=2).upper == math.inf
+
+
+@pytest.mark.parametrize("name", ["isotropic:2", "isotropic:3", "werner:3"])
+def test_faint_signals(name):
+    threshold = qc.steerability(f"{name}:1").upper
+    for visibility in 10.0 ** -np.arange(1, 17):
+        result = qc.steerability(f"{name}:{visibility}")
+        assert result.verdict == "unsteerable"
+        assert result.upper >= 0.999999 * threshold / visibility
+        assert result.lower <= 1.000001 * threshold / visibility or visibility < 1e-14
+
+
+@pytest.mark.parametrize("ket", [[1, 0, 0, 0.5], [1, 0, 0, 0, 0.3, 0, 0, 0, 0.3], [2, 0, 0, 1]])
+def test_kets_typed_with_short_numbers(ket):
+    assert qc.steerability(ket).verdict == "steerable"
+
+
+def test_rounding_never_makes_a_state_unsteerable():
+    assert qc.steerability(qc.isotropic_state(2, 0.501).round(3)).verdict == "undecided"
+    assert qc.steerability(np.diag([0.5, 0, 0, 0.5])).verdict == "unsteerable"

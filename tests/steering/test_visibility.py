@@ -1,5 +1,7 @@
+import copy
 import itertools
 import math
+from multiprocessing.reduction import ForkingPickler
 
 import numpy as np
 import pytest
@@ -183,3 +185,27 @@ def test_either_party_may_measure():
     np.testing.assert_allclose(
         qc.assemblage(rho, bases, direction="B->A"), qc.assemblage(swapped, bases), atol=1e-15
     )
+
+
+def test_an_assemblage_keeps_the_uncertainty_of_its_state():
+    mubs = qc.mub_measurements(3)
+    rough = qc.assemblage(qc.random_state(9, seed=0).round(3), mubs)
+    exact = qc.assemblage("bell:3", mubs)
+    for derived in [
+        copy.deepcopy(rough),
+        ForkingPickler.loads(ForkingPickler.dumps(rough)),
+        (exact + rough) / 2,
+        rough[:2],
+    ]:
+        assert qc.critical_visibility(derived).uncertainty > 0.005
+    assert type(rough.sum()) is np.complex128
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_nearly_product_states(seed):
+    product = qc.random_product_state((3, 3), rank=1, seed=seed)
+    rho = product + 10.0 ** -(6 + seed % 9) * (qc.random_state(9, rank=1, seed=seed) - product)
+    sigma = qc.assemblage(rho.astype(np.complex64) if seed % 2 else rho, qc.mub_measurements(3))
+    for quantity in (qc.critical_visibility, qc.steering_weight, qc.steering_robustness):
+        result = quantity(sigma)
+        assert 0 <= result.lower <= result.upper

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from qcaliper import __version__
+from qcaliper.cli.gate import gate
 from qcaliper.cli.steer import steer
+from qcaliper.cli.study import study
 from qcaliper.cli.verify import verify
 from qcaliper.cli.w1 import w1
 from qcaliper.errors import InputError, ProofError
@@ -25,8 +27,10 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(w1, sort_key=1)
-app.command(steer, sort_key=2)
-app.command(verify, sort_key=9)
+app.command(gate, sort_key=2)
+app.command(steer, sort_key=3)
+app.command(verify, sort_key=4)
+app.command(study, sort_key=5)
 
 
 def main() -> int:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
+from qcaliper.quantum.types import Array
+
 NOTABLE_REPAIR = 1e-6  # A smaller one is the round-off of single precision.
 
 _DIGITS = 7
@@ -30,6 +32,16 @@ def rounded_up(bound: float, tol: float = 1e-6) -> str:
 def significant(value: float, tol: float = 1e-6) -> str:
     """A number with as many digits as a relative tolerance calls for."""
     return f"{value:#.{_digits(tol)}g}" if value else "0"
+
+
+def complex_number(value: complex) -> str:
+    return f"{value.real: z.5f}{value.imag:+z.5f}i"
+
+
+def without_global_phase(ket: Array) -> Array:
+    """The same state, with its largest amplitude positive."""
+    largest = ket[abs(ket).argmax()]
+    return ket * (abs(largest) / largest)
 
 
 def print_fields(fields: Iterable[tuple[str, str]]) -> None:
@@ -61,9 +73,7 @@ def print_json_list(records: Iterable[Mapping[str, Any]]) -> None:
 
 def _json(record: Mapping[str, Any]) -> str:
     """JSON has no infinity, so an unbounded end is null."""
-    finite = {
-        name: None if value in (math.inf, -math.inf) else value for name, value in record.items()
-    }
+    finite = {name: None if value == math.inf else value for name, value in record.items()}
     return json.dumps(finite, allow_nan=False)
 
 

@@ -63,10 +63,11 @@ def steer(
         "effort": effort,
         "method": method,
         "uncertainty": uncertainty,
+        "repair": repair,
         "time_limit": time_limit,
         "seed": seed,
     }
-    results = steer_findings.examine(given, options, repair=repair)
+    results = steer_findings.examine(given, options)
     if save is not None:
         save_certificates(save, results)
     if given.leading and json:

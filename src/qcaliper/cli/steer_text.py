@@ -8,10 +8,8 @@ import numpy as np
 from qcaliper.cli import output
 from qcaliper.cli.claims import verdict_in_words
 from qcaliper.quantum.types import Array
-from qcaliper.steering.certificate import Verdict
 from qcaliper.steering.states.steerability import Steerability
-
-_DECIMALS = 5
+from qcaliper.steering.verdicts import Verdict
 
 
 def print_state(result: Steerability, measurable: Steerability) -> None:
@@ -82,16 +80,11 @@ def _print_experiment(result: Steerability) -> None:
 def _experiment_rows(bases: Array, inequality: Array) -> Iterator[list[str]]:
     """Each outcome takes several lines: its ket as a column, beside the rows of its observable."""
     for x, a in np.ndindex(inequality.shape[:2]):
-        ket = bases[x][:, a]
-        ket = ket * np.exp(-1j * np.angle(ket[np.abs(ket).argmax()]))
-        amplitudes = [_complex(amplitude) for amplitude in ket]
-        rows = ["  ".join(map(_complex, row)) for row in inequality[x, a]]
+        ket = output.without_global_phase(bases[x][:, a])
+        amplitudes = [output.complex_number(amplitude) for amplitude in ket]
+        rows = ["  ".join(map(output.complex_number, row)) for row in inequality[x, a]]
         for line in itertools.zip_longest([str(x)], [str(a)], amplitudes, rows, fillvalue=""):
             yield [line[0], line[1], f"{line[2]} |", line[3]]
-
-
-def _complex(value: complex) -> str:
-    return f"{value.real: z.{_DECIMALS}f}{value.imag:+z.{_DECIMALS}f}i"
 
 
 def _percentage(share: float) -> str:

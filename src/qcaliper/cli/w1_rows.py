@@ -9,8 +9,8 @@ import numpy as np
 
 from qcaliper.cli.arguments import repaired
 from qcaliper.io.certificates import save_certificates
-from qcaliper.quantum.boundary import distance_moved, validate
-from qcaliper.quantum.layout import Operands, to_matrices
+from qcaliper.quantum.boundary import validate
+from qcaliper.quantum.layout import Operands
 from qcaliper.quantum.matrices import trace_norm
 from qcaliper.quantum.measures import marginal_distances
 from qcaliper.quantum.streams import StateStream, paired_pieces
@@ -76,19 +76,12 @@ def _context_columns(pair: Pair, dims: Dims, *, repair: bool) -> list[Array]:
     length = max(1, _ENTRIES_PER_PIECE // pair[0].size ** 2)
     distances, marginals, moves = [], [], []
     for pieces in paired_pieces(first, second, lambda _: length):
-        (rhos, moved_a), (sigmas, moved_b) = (_states(piece, repair=repair) for piece in pieces)
+        (rhos, moved_a), (sigmas, moved_b) = (validate(piece, force=repair) for piece in pieces)
         differences = (rhos - sigmas).reshape(-1, *rhos.shape[-2:])
         distances.append(0.5 * trace_norm(differences))
         marginals.append(marginal_distances(differences, dims))
         moves.append(np.column_stack(np.broadcast_arrays(moved_a, moved_b)))
     return [np.concatenate(column) for column in (distances, marginals, moves)]
-
-
-def _states(given: Operands, *, repair: bool) -> tuple[Array, Array]:
-    if not repair:
-        return validate(given)
-    nearest = repaired(given).array
-    return nearest, distance_moved(to_matrices(given), nearest)
 
 
 def _solve_with_proofs(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import operator
 import typing
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +14,7 @@ from qcaliper.errors import InputError
 from qcaliper.io.archive import Format, check_destination, read_archive, write_archive
 from qcaliper.io.files import PathLike, reading
 from qcaliper.quantum.dims import as_dims
-from qcaliper.quantum.types import Array, Dims
+from qcaliper.quantum.types import Array
 from qcaliper.steering.certificate import (
     RobustnessCertificate,
     VisibilityCertificate,
@@ -23,12 +24,15 @@ from qcaliper.steering.states.certificate import SteeringCertificate
 from qcaliper.steering.states.models import Decomposition, QubitCriterion
 from qcaliper.steering.states.witnesses import Inequality, Twirling
 from qcaliper.wasserstein.certificate import LipschitzCertificate, W1Certificate
+from qcaliper.wasserstein.gates.certificate import GateCertificate
+from qcaliper.wasserstein.gates.covers import NormBound, Splitting
 
 FORMAT = Format("qcaliper certificate", 1)
 
 Certificate: TypeAlias = (
     W1Certificate
     | LipschitzCertificate
+    | GateCertificate
     | VisibilityCertificate
     | WeightCertificate
     | RobustnessCertificate
@@ -38,11 +42,14 @@ Certificate: TypeAlias = (
 _KINDS: dict[str, type[Any]] = {
     "w1": W1Certificate,
     "lipschitz": LipschitzCertificate,
+    "gate": GateCertificate,
     "visibility": VisibilityCertificate,
     "weight": WeightCertificate,
     "robustness": RobustnessCertificate,
     "steering": SteeringCertificate,
     # These occur only inside the above.
+    "splitting": Splitting,
+    "norm-bound": NormBound,
     "inequality": Inequality,
     "twirling": Twirling,
     "decomposition": Decomposition,
@@ -54,7 +61,11 @@ def save_certificates(path: PathLike, results: Certificate | Iterable[Certificat
     """Write the claims and proofs of one result or several to a file, atomically."""
     listed = results if isinstance(results, Iterable) else [results]
     arrays: dict[str, Array] = {}
-    entries = [_encode(result, str(index), arrays) for index, result in enumerate(listed)]
+    entries = []
+    for index, result in enumerate(listed):
+        if not isinstance(result, Certificate):
+            raise InputError(f"A {type(result).__name__} carries no proofs to save.")
+        entries.append(_encode(result, str(index), arrays))
     if not entries:
         raise InputError("There are no results to save.")
     write_archive(Path(path), FORMAT, entries, arrays)
@@ -77,38 +88,48 @@ def load_certificates(path: PathLike) -> list[Certificate]:
 
 def kind_of(certificate: object) -> str:
     """The name under which a certificate is stored."""
-    for name, kind in _KINDS.items():
-        if isinstance(certificate, kind):
-            return name
-    raise InputError(f"A {type(certificate).__name__} carries no proofs to save.")
+    return next(name for name, kind in _KINDS.items() if isinstance(certificate, kind))
 
 
-def _encode(certificate: object, prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
-    entry: dict[str, Any] = {"kind": kind_of(certificate)}
+def _encode(value: Any, name: str, arrays: dict[str, Array]) -> Any:
+    """The value as JSON. The arrays within it go into `arrays`, under their paths."""
+    if isinstance(value, tuple):
+        return [_encode(item, f"{name}/{index}", arrays) for index, item in enumerate(value)]
+    if not dataclasses.is_dataclass(value):
+        return "inf" if value == math.inf else value
+    entry: dict[str, Any] = {"kind": kind_of(value)}
     for field in dataclasses.fields(_KINDS[entry["kind"]]):
-        value, name = getattr(certificate, field.name), f"{prefix}/{field.name}"
-        if isinstance(value, np.ndarray):
-            arrays[name] = value
-        elif dataclasses.is_dataclass(value):
-            entry[field.name] = _encode(value, name, arrays)
+        content, path = getattr(value, field.name), f"{name}/{field.name}"
+        if isinstance(content, np.ndarray):
+            arrays[path] = content
         else:
-            entry[field.name] = "inf" if value == math.inf else value
+            entry[field.name] = _encode(content, path, arrays)
     return entry
 
 
-def _decode(entry: dict[str, Any], allowed: Any, prefix: str, arrays: dict[str, Array]) -> Any:
-    kind = _KINDS.get(entry["kind"])
-    if kind is None or kind not in typing.get_args(allowed):
-        raise InputError(f"The kind of proof {entry['kind']!r} is unknown. Upgrade qcaliper.")
+def _decode(stored: Any, declared: Any, name: str, arrays: dict[str, Array]) -> Any:
+    """The value of the declared type."""
+    options = typing.get_args(declared)
+    if typing.get_origin(declared) is tuple:
+        return tuple(
+            _decode(item, options[0], f"{name}/{k}", arrays) for k, item in enumerate(stored)
+        )
+    if not options:
+        return operator.index(stored) if declared is int else declared(stored)
+    if stored is None and type(None) in options:
+        return None
+    if (kind := _KINDS.get(stored["kind"])) not in options:
+        raise InputError(f"The kind of proof {stored['kind']!r} is unknown. Upgrade qcaliper.")
+    return _decode_fields(stored, kind, name, arrays)
+
+
+def _decode_fields(stored: dict[str, Any], kind: Any, name: str, arrays: dict[str, Array]) -> Any:
     fields: dict[str, Any] = {}
-    for name, declared in typing.get_type_hints(kind).items():
+    for field, declared in typing.get_type_hints(kind).items():
         if declared == Array:  # In double precision, so that the checks are made in it.
-            fields[name] = arrays[f"{prefix}/{name}"].astype(complex, casting="safe", copy=False)
-        elif type(None) in typing.get_args(declared):
-            is_absent = entry[name] is None
-            fields[name] = (
-                None if is_absent else _decode(entry[name], declared, f"{prefix}/{name}", arrays)
-            )
+            fields[field] = arrays[f"{name}/{field}"].astype(complex, casting="safe", copy=False)
+        elif field == "dims":
+            fields[field] = as_dims(stored[field])
         else:
-            fields[name] = (as_dims if declared == Dims else declared)(entry[name])
+            fields[field] = _decode(stored[field], declared, f"{name}/{field}", arrays)
     return kind(**fields)

@@ -1,6 +1,7 @@
 """Reading states from files: finding the axes of the matrices, and those that count them."""
 
 import os
+from collections.abc import Callable
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from qcaliper.quantum.types import Array
 _WHOLE = slice(None)
 _STATES_SAMPLED = 8
 
+_Judge = Callable[[Variable, str], bool]
+
 
 def read_state(path: PathLike) -> Array:
     """A state or a stack of states from a .npy, .npz, .mat or HDF5 file.
@@ -32,6 +35,16 @@ def read_state(path: PathLike) -> Array:
 
 def read_operands(text: str) -> Operands:
     """The kets or matrices at a location, not yet checked to be states."""
+    return operands(_read(text, _states_come_last), text)
+
+
+def read_matrices(text: str) -> Array:
+    """A matrix or a stack of them. A D×D×D stack runs along its last axis only in a .mat file."""
+    is_matlab = Location.parse(text).path.suffix.lower() == ".mat"
+    return np.array(_read(text, lambda *_: not is_matlab))
+
+
+def _read(text: str, matrices_come_last: _Judge) -> Array:
     location = Location.parse(text)
     with open_variables(location.path) as variables:
         variable = location.choose(variables)
@@ -39,17 +52,16 @@ def read_operands(text: str) -> Operands:
             raise InputError(f"{text} {variable.refusal}.")
         if 0 in variable.shape or not variable.shape:
             raise InputError(f"{text} is not a vector or a matrix: its shape is {variable.shape}.")
-        array = _select(_stack_axes_first(variable, text), location.key, text)
-    return operands(array, text)
+        return _select(_stack_axes_first(variable, text, matrices_come_last), location.key, text)
 
 
-def _stack_axes_first(variable: Variable, name: str) -> Variable:
+def _stack_axes_first(variable: Variable, name: str, matrices_come_last: _Judge) -> Variable:
     """A view as (..., D, D) or (..., D, 1)."""
     shape = variable.shape
     square_first = len(shape) > 1 and shape[0] == shape[1] > 1
     square_last = len(shape) > 1 and shape[-2] == shape[-1] > 1
     if square_first and square_last and len(shape) > 2:
-        square_last = _states_come_last(variable, name)
+        square_last = matrices_come_last(variable, name)
     if square_last:
         return variable
     if not square_first or (shape[2:] == (1,) and _holds_kets(variable, name)):

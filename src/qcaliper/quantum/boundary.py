@@ -32,9 +32,15 @@ class States(NamedTuple):
     repair_distance: Array
 
 
-def validate(given: Operands) -> States:
-    """Turn kets or matrices into states, or say what is wrong with the first that is too far."""
+def validate(given: Operands, *, force: bool = False) -> States:
+    """Turn kets or matrices into states, or say what is wrong with the first that is too far.
+
+    With `force`, none is too far.
+    """
     matrices = to_matrices(given)
+    if force:
+        nearest = force_states(given)
+        return States(nearest, distance_moved(matrices, nearest))
     states, moved = hermitian_part(matrices), np.zeros(given.leading)
     if given.array.shape[-1] == 1:
         return States(states, moved)

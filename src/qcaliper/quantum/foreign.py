@@ -42,7 +42,12 @@ def to_numbers(value: Any, name: str) -> Numbers:
 
 def is_from(value: Any, package: str) -> bool:
     """Whether the value's class comes from a package, which need not be installed to ask."""
-    return any(kind.__module__.partition(".")[0] == package for kind in type(value).__mro__)
+    return any(str(kind.__module__).partition(".")[0] == package for kind in type(value).__mro__)
+
+
+def is_qiskit_channel(value: Any) -> bool:
+    """Such an object is never passed to `Operator`, which can alter it."""
+    return hasattr(value, "is_cptp")
 
 
 def _numeric(array: Array) -> Array:
@@ -65,6 +70,8 @@ def _from_qiskit(value: Any, name: str) -> Numbers:
     from qiskit import QiskitError, QuantumCircuit
     from qiskit.quantum_info import DensityMatrix, Operator, StabilizerState, Statevector
 
+    if is_qiskit_channel(value):
+        raise InputError(f"{name} must be a ket or an operator; got a Qiskit channel.")
     check_dimension(2 ** (getattr(value, "num_qubits", None) or 0), name)
     try:
         if isinstance(value, StabilizerState):
@@ -83,8 +90,12 @@ def _from_qiskit(value: Any, name: str) -> Numbers:
 
 
 def _with_sites(array: Array, dims: Iterable[int], name: str) -> Numbers:
-    """Both libraries call an object a single site when they were told nothing."""
     if array.ndim == 2 and array.shape[1] not in {1, len(array)}:
         raise InputError(f"{name} is not square: its shape is {array.shape}.")
+    return Numbers(array, declared_sites(dims))
+
+
+def declared_sites(dims: Iterable[int]) -> Dims | None:
+    """QuTiP and Qiskit call an object a single site when they were told nothing."""
     sites = tuple(int(d) for d in dims if d > 1)
-    return Numbers(array, sites if len(sites) > 1 else None)
+    return sites if len(sites) > 1 else None

@@ -74,6 +74,11 @@ def nontrivial_part(matrix: Array, dims: Dims, site: int) -> Array:
     return part
 
 
+def spectral_modulus(hermitian: Array) -> Array:
+    values, vectors = np.linalg.eigh(hermitian)
+    return from_spectrum(np.abs(values), vectors)
+
+
 def positive_part(hermitian: Array) -> Array:
     values, vectors = np.linalg.eigh(hermitian)
     return from_spectrum(np.maximum(values, 0), vectors)

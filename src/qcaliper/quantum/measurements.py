@@ -67,7 +67,12 @@ def projectors(bases: Array) -> Array:
 
 def basis_measurements(bases: Any) -> Array:
     """Projective measurements in the given bases: `bases[x][:, a]` is the ket of outcome a."""
-    unitaries = to_numbers(bases, "bases").array
+    listed = (
+        [to_numbers(each, "bases").array for each in bases]
+        if isinstance(bases, list | tuple)
+        else bases
+    )
+    unitaries = to_numbers(listed, "bases").array
     if unitaries.ndim != 3 or unitaries.shape[1] != unitaries.shape[2]:
         raise InputError(f"bases must have the shape (settings, d, d); got {unitaries.shape}.")
     return as_measurements(projectors(unitaries), "bases")

@@ -9,15 +9,15 @@ from qcaliper.quantum.types import Array
 
 _ROUNDINGS = 4  # That arithmetic in the input's precision is assumed to have cost.
 _MOST_DIGITS = 12
-_COARSEST_EXACT_STEP = 1e-3
+_COARSEST_STEP, _COARSEST_ROUNDED_STEP = 1e-3, 1e-2
 _ROUNDING_DEFECTS = (1e-6, 0.15)
 
 
 def entry_error(array: Array, defect: float) -> float:
     """A bound on the error of any entry of an input that was invalid by `defect`.
 
-    Short numbers such as 0.5 are usually meant exactly. So an input whose defect does not look like
-    rounding is taken to be good to three decimals at least.
+    Short numbers such as 0.5 are usually meant exactly. So an input is taken to be good to three
+    decimals at least, or to two if its defect looks like rounding.
     """
     values = array.astype(complex).ravel().view(float)
     values = np.abs(values[values != 0])
@@ -25,9 +25,9 @@ def entry_error(array: Array, defect: float) -> float:
     is_single = largest < np.finfo(np.float32).max and (values.astype(np.float32) == values).all()
     is_half = array.dtype == np.float16
     eps = float(np.finfo(np.float16 if is_half else np.float32 if is_single else np.float64).eps)
-    step = _decimal_step(values, eps)
-    if not _ROUNDING_DEFECTS[0] < defect < _ROUNDING_DEFECTS[1]:
-        step = min(step, _COARSEST_EXACT_STEP * 10 ** math.ceil(math.log10(largest)))
+    looks_rounded = _ROUNDING_DEFECTS[0] < defect < _ROUNDING_DEFECTS[1]
+    coarsest = _COARSEST_ROUNDED_STEP if looks_rounded else _COARSEST_STEP
+    step = min(_decimal_step(values, eps), coarsest * 10 ** math.ceil(math.log10(largest)))
     per_part = step / 2 + _ROUNDINGS * eps * largest
     return float(per_part * (math.sqrt(2) if array.imag.any() else 1))
 

@@ -9,6 +9,7 @@ from qcaliper.runtime.options import real_number, whole_number
 
 TIGHTEST_TOL = 1e-10
 W1_ITERATIONS = 20_000
+GATE_ITERATIONS = 1000
 STEERING_ITERATIONS = 100
 _COUNTABLE_ITERATIONS = 2**62
 

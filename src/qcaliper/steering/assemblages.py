@@ -25,20 +25,13 @@ from qcaliper.quantum.precision import entry_error, state_precision, trace_dista
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
 from qcaliper.steering import parties
 from qcaliper.steering.strategies import MAX_STRATEGIES
+from qcaliper.steering.uncertain_array import UncertainArray, with_uncertainty
 
 MAX_STEERED_DIMENSION = 5
 MAX_ENTRIES = 2000
+PURE_NOISE = 1e-15  # A signal this small is the round-off of none.
 
 _PROJECTION_ROUNDS = 100
-
-
-class Assemblage(np.ndarray[Any, Any]):
-    """An array that remembers how uncertain the state was that it came from."""
-
-    uncertainty = 0.0
-
-    def __array_finalize__(self, source: Any) -> None:
-        self.uncertainty = getattr(source, "uncertainty", 0.0)
 
 
 def assemblage(
@@ -71,9 +64,8 @@ def assemblage(
         raise InputError(
             f"The measurements have dimension {levels}, but their party has {sites[0]}."
         )
-    members = hermitian_part(parties.steered(state, sites, effects)).view(Assemblage)
-    members.uncertainty = float(moved) + state_precision(given, float(moved))
-    return members
+    members = hermitian_part(parties.steered(state, sites, effects))
+    return with_uncertainty(members, float(moved) + state_precision(given, float(moved)))
 
 
 def check_size(settings: int, outcomes: int, d: int) -> None:
@@ -97,6 +89,8 @@ def check_size(settings: int, outcomes: int, d: int) -> None:
 
 def one_assemblage(value: Any) -> tuple[Array, float]:
     """A valid assemblage from a user's, and how far it was moved."""
+    if isinstance(value, str):
+        raise InputError(f"sigma must be an assemblage. Make one with qc.assemblage({value!r}, …).")
     table = operator_table(value, "sigma")
     check_size(*table.shape[:3])
     (members,), (moved,) = validate_assemblages(table[None], lambda _: "sigma")
@@ -107,7 +101,7 @@ def assemblage_precision(value: Any, repair_distance: float) -> float:
     """The distance by which a user's assemblage may be off."""
     table = operator_table(value, "sigma")
     own = table.shape[1] * trace_distance_bound(entry_error(table, repair_distance), table.shape[2])
-    if not isinstance(value, Assemblage):
+    if not isinstance(value, UncertainArray):
         return own
     # Short numbers came from the state, which was judged already. A repair shows later rounding.
     return value.uncertainty + (own if repair_distance else 0)
@@ -118,7 +112,9 @@ def validate_assemblages(stack: Array, label: Callable[[int], str]) -> tuple[Arr
     given = stack.astype(complex, copy=False)
     largest = np.abs(given).max(axis=(1, 2, 3, 4))
     if not (largest < 1e100).all():
-        raise InputError(f"{label(int((largest < 1e100).argmin()))} has NaN or infinity.")
+        raise InputError(
+            f"{label(int((largest < 1e100).argmin()))} has NaN, or entries above 1e100."
+        )
     members, moved = hermitian_part(given), np.zeros(len(given))
     flawed = _flawed(given, members)
     if flawed.any():

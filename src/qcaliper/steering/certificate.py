@@ -1,9 +1,7 @@
 """Proofs about assemblages, and their checks in plain NumPy against every strategy."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 import numpy as np
 
@@ -15,56 +13,17 @@ from qcaliper.quantum.checks import (
     require_positive,
     require_small,
 )
-from qcaliper.quantum.matrices import add_identity, inner, sandwich, trace
+from qcaliper.quantum.matrices import inner, trace
 from qcaliper.quantum.types import Array
-from qcaliper.runtime.options import real_number
 from qcaliper.steering.assemblages import marginal_of, without_signalling
-from qcaliper.steering.strategies import modelled_assemblage, strategy_sums
-
-# No margin this small counts, whatever the input's precision: proofs are only checked so closely.
-LEAST_MARGIN = 1e-11
-PURE_NOISE = 1e-15  # A signal this small is the round-off of none.
-
-
-class Verdict(StrEnum):
-    """What the proofs establish about everything within the input's uncertainty."""
-
-    STEERABLE = "steerable"
-    UNSTEERABLE = "unsteerable"
-    UNDECIDED = "undecided"
-
-
-def uncertainties(
-    repair_distance: float, stated: float | None, precision: Callable[[], float]
-) -> tuple[float, float]:
-    """The distances that a proof of steering must survive, and that a local model must.
-
-    Only steering is held to an inferred precision: round-off can fake it, by way of the filter.
-    """
-    if stated is None:
-        return repair_distance + precision(), repair_distance
-    total = repair_distance + real_number(stated, "uncertainty", 0, 1)
-    return total, total
-
-
-def decide(
-    margin: float, uncertainty: float, model_margin: float, model_uncertainty: float
-) -> Verdict:
-    if margin > uncertainty + LEAST_MARGIN:
-        return Verdict.STEERABLE
-    survives = model_margin + LEAST_MARGIN >= model_uncertainty
-    return Verdict.UNSTEERABLE if survives else Verdict.UNDECIDED
-
-
-def crossing(on_signal: float | Array, on_noise: float | Array) -> float:
-    """The visibility beyond which a witness with these expectations is negative."""
-    return float(on_noise / -on_signal) if on_signal < 0 else math.inf
-
-
-def require_inequality(inequality: Array, bound: float = 0) -> None:
-    """Require Σ_x F[x, λ(x)] ⪰ bound for every strategy, to the round-off of that sum."""
-    allowed = 1e-15 * len(inequality) * np.abs(inequality).max() + 1e-300
-    require_positive(strategy_sums(inequality), allowed - bound, "A strategy breaks the inequality")
+from qcaliper.steering.inequalities import (
+    CHECKING,
+    doubt,
+    proven_visibility,
+    require_inequality,
+    require_positive_terms,
+)
+from qcaliper.steering.strategies import modelled_assemblage
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +42,11 @@ class _AssemblageCertificate:
     @property
     def _expectation(self) -> float:
         return float(inner(self.inequality, self.assemblage).sum())
+
+    def _require_lower(self, value: float) -> None:
+        proven = max(value - doubt(self.inequality, self.assemblage), 0)
+        require(self.lower <= proven, "The inequality does not give `lower`")
+        require_bracket(self.lower, self.upper)
 
     def _checked_model(self) -> Array:
         """Check what all these certificates share, and return what the hidden states make."""
@@ -113,12 +77,17 @@ class VisibilityCertificate(_AssemblageCertificate):
     @property
     def margin(self) -> float:
         """How far the assemblage may be off and still violate the inequality; 0 if it does not."""
-        if self._expectation >= 0:
+        depth = -self._expectation - doubt(self.inequality, self.assemblage)
+        if not depth > 0:
             return 0.0
-        spectra = np.linalg.eigvalsh(self.inequality)
-        # The second term keeps large constants that cancel from turning round-off into a margin.
-        spread = max(np.ptp(spectra, axis=(1, 2)).sum(), 0.1 * np.abs(spectra).max())
-        return -self._expectation / float(spread)
+        return depth / float(np.ptp(np.linalg.eigvalsh(self.inequality), axis=(1, 2)).sum())
+
+    @property
+    def model_margin(self) -> float:
+        """How far it may be off and still have a model: spare noise absorbs that much."""
+        settings, outcomes = self.assemblage.shape[:2]
+        least = max(float(np.linalg.eigvalsh(marginal_of(self.assemblage))[0]), 0)
+        return (1 - 1 / max(self.lower, 1)) * least / (2 * (outcomes + 1) * settings)
 
     def verify(self) -> None:
         """Recheck both proofs, to 1e-10. Raises `ProofError`."""
@@ -133,9 +102,8 @@ class VisibilityCertificate(_AssemblageCertificate):
             allowed = PROOF_TOLERANCE + 1e-12 * self.lower
             require_small(error, allowed, "The hidden states do not give `lower`")
         require_inequality(self.inequality)
-        proven = crossing(inner(self.inequality, signal).sum(), inner(self.inequality, noise).sum())
-        close = math.isclose(proven, self.upper, rel_tol=PROOF_TOLERANCE)
-        require(close, "The inequality does not give `upper`")
+        proven = proven_visibility(self.inequality, self.assemblage, CHECKING)
+        require(proven <= self.upper, "The inequality does not give `upper`")
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,9 +122,8 @@ class WeightCertificate(_AssemblageCertificate):
         cost = 1 - trace(self.hidden_states).sum()
         require_small(cost - self.upper, PROOF_TOLERANCE, "The hidden states do not give `upper`")
         require_inequality(self.inequality, 1)
-        _require_positive_terms(self.inequality)
-        error = 1 - self._expectation - self.lower
-        require_small(error, PROOF_TOLERANCE, "The inequality does not give `lower`")
+        require_positive_terms(self.inequality)
+        self._require_lower(1 - self._expectation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,20 +142,5 @@ class RobustnessCertificate(_AssemblageCertificate):
         cost = trace(self.hidden_states).sum() - 1
         require_small(cost - self.upper, PROOF_TOLERANCE, "The hidden states do not give `upper`")
         require_inequality(-self.inequality, -1)
-        _require_positive_terms(self.inequality)
-        error = self._expectation - 1 - self.lower
-        require_small(error, PROOF_TOLERANCE, "The inequality does not give `lower`")
-
-
-def _require_positive_terms(inequality: Array) -> None:
-    allowed = 1e-15 * np.abs(inequality).max() + 1e-300
-    require_positive(inequality, allowed, "A term of the inequality is not positive")
-
-
-def unfiltered_inequality(inequality: Array, local_filter: Array) -> Array:
-    """The inequality in the basis as given, with the same sum over outcomes for every setting.
-
-    Just enough of the identity is added to outweigh the round-off of that change.
-    """
-    changed = sandwich(local_filter, without_signalling(inequality))
-    return add_identity(changed, 1e-14 * np.abs(changed).max())
+        require_positive_terms(self.inequality)
+        self._require_lower(self._expectation - 1)

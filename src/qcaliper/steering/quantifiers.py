@@ -12,6 +12,7 @@ from qcaliper.quantum.matrices import (
     dagger,
     from_spectrum,
     inner,
+    positive_part,
     sandwich,
     trace,
 )
@@ -23,6 +24,7 @@ from qcaliper.steering.certificate import (
     RobustnessCertificate,
     WeightCertificate,
 )
+from qcaliper.steering.inequalities import FINDING, doubt, raised_to
 from qcaliper.steering.parties import filter_for
 from qcaliper.steering.sdp import solver
 from qcaliper.steering.sdp.memory import Memory, new_memory, with_faces
@@ -33,7 +35,7 @@ from qcaliper.steering.strategies import modelled_assemblage, strategy_sums
 _NEGLIGIBLE_EIGENVALUES = (0.0, 1e-9, 1e-6)
 _ROUND_OFF = 2e-15  # Of an eigenvalue, before the filter.
 _SHARED_DIRECTION = 1e-14  # The squared sine of an angle within which supports meet.
-_PENALTIES = 10.0 ** np.arange(2, 10)
+_PENALTIES = 10.0 ** np.arange(3, 10, 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +76,11 @@ def steering_weight(
     for negligible in _NEGLIGIBLE_EIGENVALUES:
         model, terms, taken = _heaviest_below(members, negligible, limits, progress)
         states = max(states, model, key=lambda option: trace(option).sum())
-        inequality = min(inequality, terms, key=lambda option: inner(option, members).sum())
+        inequality = min(inequality, terms, key=lambda option: _cost(option, members))
         iterations += taken
-        if inner(inequality, members).sum() - trace(states).sum() <= limits.tol:
+        if _cost(inequality, members) - trace(states).sum() <= limits.tol:
             break
-    lower, upper = 1 - inner(inequality, members).sum(), 1 - trace(states).sum()
+    lower, upper = 1 - _cost(inequality, members), 1 - trace(states).sum()
     bracket = _clamped(lower, upper)
     converged = upper - lower <= limits.tol
     result = WeightResult(*bracket, members, inequality, states, bool(converged), iterations, moved)
@@ -105,7 +107,7 @@ def steering_robustness(
     states, inequality = _fitted_above(states, members), inequality.reshape(members.shape)
     if inner(inequality, members).sum() < 1:
         inequality = _trivial_inequality(members)
-    lower, upper = inner(inequality, members).sum() - 1, trace(states).sum() - 1
+    lower, upper = _cost(inequality, members, -1) - 1, trace(states).sum() - 1
     converged = bool(upper - lower <= limits.tol)
     result = RobustnessResult(
         *_clamped(lower, upper), members, inequality, states, converged, iterations, moved
@@ -152,16 +154,18 @@ def _heaviest_below(
     penalty = sandwich(frame.forward, kernels) + frame.kernel
     penalty /= max(np.abs(penalty).max(), 1)
     options = (
-        _at_least_one(inequality + t * penalty) for t in (_PENALTIES if is_zero.any() else [0])
+        raised_to(positive_part(inequality + t * penalty), 1)
+        for t in (_PENALTIES if is_zero.any() else [0])
     )
-    inequality = min(options, key=lambda option: inner(option, members).sum())
+    inequality = min(options, key=lambda option: _cost(option, members))
+    if frame.loses(members).any():  # What the filter dropped could decide the weight.
+        return _empty_model(members), inequality, iterations
     return _fitted_below(sandwich(frame.backward, states), members), inequality, iterations
 
 
-def _at_least_one(inequality: Array) -> Array:
-    """Add the identity until every strategy sums to 1 or more, whatever the round-off."""
-    deficit = max(1 - np.linalg.eigvalsh(strategy_sums(inequality)).min(), 0)
-    return add_identity(inequality, deficit / len(inequality) + 2e-15 * np.abs(inequality).max())
+def _cost(inequality: Array, members: Array, sign: int = 1) -> float:
+    """Σ Tr Fσ, moved the way that weakens its bound by all that round-off could have added."""
+    return float(inner(inequality, members).sum()) + sign * FINDING * doubt(inequality, members)
 
 
 def _fitted_above(states: Array, members: Array) -> Array:

@@ -1,33 +1,28 @@
 """The critical visibility of one assemblage, with both proofs."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from qcaliper.quantum.matrices import inner, sandwich
+from qcaliper.quantum.matrices import sandwich
 from qcaliper.quantum.types import Array
 from qcaliper.runtime.limits import STEERING_ITERATIONS, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.steering.assemblages import (
+    PURE_NOISE,
     assemblage_precision,
     marginal_of,
     one_assemblage,
     without_signalling,
 )
-from qcaliper.steering.certificate import (
-    PURE_NOISE,
-    Verdict,
-    VisibilityCertificate,
-    crossing,
-    decide,
-    uncertainties,
-    unfiltered_inequality,
-)
+from qcaliper.steering.certificate import VisibilityCertificate
+from qcaliper.steering.inequalities import FINDING, proven_visibility, unfiltered_inequality
 from qcaliper.steering.parties import Filter, filter_for
 from qcaliper.steering.sdp.solver import solve_visibilities
 from qcaliper.steering.strategies import guessing_model
+from qcaliper.steering.verdicts import Verdict, decide, total_uncertainty
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,25 +32,18 @@ class VisibilityResult(VisibilityCertificate):
     Attributes:
         converged: Whether upper − lower ≤ tol · upper. The bracket holds either way.
         repair_distance: How far the input was moved to make `assemblage`.
-        uncertainty: That distance plus the input's precision. `margin` must exceed it.
-        model_uncertainty: That distance plus any stated uncertainty. A model must survive it.
+        uncertainty: That distance plus the input's precision. A margin must exceed it.
     """
 
     converged: bool
     iterations: int
     repair_distance: float
     uncertainty: float
-    model_uncertainty: float = field(repr=False)
 
     @property
     def verdict(self) -> Verdict:
         """Whether these measurements show steering. "Unsteerable" speaks of them alone."""
-        settings, outcomes = self.assemblage.shape[:2]
-        least = max(np.linalg.eigvalsh(marginal_of(self.assemblage))[0], 0)
-        # Spare noise of this weight absorbs any error, as in `least_norm_model`.
-        room = (1 - 1 / max(self.lower, 1)) * least / (2 * (outcomes + 1) * settings)
-        model_margin = room if self.lower >= 1 else -math.inf
-        return decide(self.margin, self.uncertainty, model_margin, self.model_uncertainty)
+        return decide(self, self.uncertainty, self.uncertainty)
 
 
 def critical_visibility(
@@ -85,10 +73,8 @@ def critical_visibility(
     """
     limits = Limits.starting_now(tol, max_iterations, time_limit)
     members, moved = one_assemblage(sigma)
-    errors = uncertainties(moved, uncertainty, lambda: assemblage_precision(sigma, moved))
-    settings, outcomes = members.shape[:2]
+    uncertainty = total_uncertainty(moved, uncertainty, lambda: assemblage_precision(sigma, moved))
     (signal,), frame, (is_faithful,) = filtered_signals(members[None])
-    noise = marginal_of(members) / outcomes
     lower, iterations, inequality = math.inf, 0, np.zeros_like(members)
     if signal.any():
         with Progress(enabled=progress) as status:
@@ -97,8 +83,8 @@ def critical_visibility(
         hidden_states = sandwich(frame.backward[0, 0], solved.hidden_states())
         inequality = unfiltered_inequality(solved.inequalities()[0], frame.forward[0, 0])
     if not (signal.any() and is_faithful):
-        lower, hidden_states = (lower if is_faithful else 1 / settings), guessing_model(members)
-    upper = crossing(inner(inequality, members - noise).sum(), inner(inequality, noise).sum())
+        lower, hidden_states = (lower if is_faithful else 1 / len(members)), guessing_model(members)
+    upper = proven_visibility(inequality, members, FINDING)
     converged = lower >= (1 - limits.tol) * upper
     result = VisibilityResult(
         min(lower, upper),
@@ -109,7 +95,7 @@ def critical_visibility(
         converged,
         iterations,
         moved,
-        *errors,
+        uncertainty,
     )
     result.verify()
     return result

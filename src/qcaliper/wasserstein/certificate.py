@@ -91,12 +91,12 @@ class W1Certificate:
         leftover = self.decomposition.sum(axis=0) - difference
         require_small(leftover, per_entry * scale, "The parts do not sum to rho − sigma")
         for site, part in enumerate(self.decomposition):
-            _require_traceless_over(part, self.dims, site, per_entry * scale)
+            require_traceless_over(part, self.dims, site, per_entry * scale)
         require_small(self.per_site.sum() - self.upper, allowed, "The parts do not cost `upper`")
 
         # A large multiple of the identity in H could hide an error in round-off.
         require(np.abs(self.observable).max() <= n, "The observable is too large")
-        _require_lipschitz(self.observable, self.site_terms, self.dims, 1.0, 1.0)
+        require_lipschitz(self.observable, self.site_terms, self.dims, 1.0, 1.0)
         expectation = inner(self.observable, difference)
         require_small(expectation - self.lower, allowed, "The observable does not give `lower`")
         require_bracket(self.lower, self.upper)
@@ -147,11 +147,11 @@ class LipschitzCertificate:
         )
         scale = max(float(np.abs(traceless_part(observable)).max()), _SMALLEST_SCALE)
 
-        _require_traceless_over(self.witness, self.dims, self.site, _entry_tolerance(size))
+        require_traceless_over(self.witness, self.dims, self.site, _entry_tolerance(size))
         require(0.5 * trace_norm(self.witness) <= 1 + PROOF_TOLERANCE, "The witness is too large")
         error = inner(traceless_part(observable), self.witness) - self.lower
         require_small(error, PROOF_TOLERANCE * scale, "The witness does not give `lower`")
-        _require_lipschitz(observable, site_terms, self.dims, self.upper, scale)
+        require_lipschitz(observable, site_terms, self.dims, self.upper, scale)
         require_bracket(self.lower, self.upper)
 
 
@@ -160,12 +160,12 @@ def _entry_tolerance(size: int) -> float:
     return PROOF_TOLERANCE / size
 
 
-def _require_traceless_over(matrix: Array, dims: Dims, site: int, allowed: float) -> None:
+def require_traceless_over(matrix: Array, dims: Dims, site: int, allowed: float) -> None:
     trivial = matrix - nontrivial_part(matrix, dims, site)
     require_small(trivial, allowed, f"A trace over site {site} is not zero")
 
 
-def _require_lipschitz(
+def require_lipschitz(
     observable: Array, site_terms: Array, dims: Dims, constant: float, scale: float
 ) -> None:
     for site, term in enumerate(site_terms):

@@ -48,7 +48,7 @@ def solve(
     *,
     slots: int,
     workers: int,
-    after_slice: Callable[[Pool], None],
+    after_slice: Callable[[Pool], object],
     only_sites: Array | None = None,
 ) -> Pool:
     """Bracket every normalised target's problem. With a slot each, their proofs are kept too."""

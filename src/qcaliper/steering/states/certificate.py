@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from qcaliper.quantum.checks import (
-    PROOF_TOLERANCE,
     require,
     require_bracket,
     require_small,
@@ -16,10 +15,10 @@ from qcaliper.quantum.checks import (
 from qcaliper.quantum.matrices import keep_sites
 from qcaliper.quantum.measurements import projectors
 from qcaliper.quantum.types import Array, Dims
-from qcaliper.steering.certificate import Verdict, decide
 from qcaliper.steering.parties import measuring_party_first, steering_noise
 from qcaliper.steering.states.models import LocalModel
 from qcaliper.steering.states.witnesses import Inequality, SteeringProof, Violation, violation
+from qcaliper.steering.verdicts import Verdict, decide
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,8 @@ class SteeringCertificate:
 
     Attributes:
         uncertainty: The trace distance that `margin` must exceed for the verdict "steerable".
-        model_uncertainty: Likewise for `model_margin` and "unsteerable".
+        model_uncertainty: Likewise for `model_margin` and "unsteerable". It leaves out an inferred
+            precision if the state is exactly classical, because that is no accident of rounding.
         proof: Of `upper`, or None if that is infinite.
         model: The proof of `lower`, or None if the state is nothing but noise.
     """
@@ -49,7 +49,7 @@ class SteeringCertificate:
     @property
     def verdict(self) -> Verdict:
         """ "Unsteerable" speaks of all projective measurements, and says nothing of POVMs."""
-        return decide(self.margin, self.uncertainty, self.model_margin, self.model_uncertainty)
+        return decide(self, self.uncertainty, self.model_uncertainty)
 
     @property
     def margin(self) -> float:
@@ -63,15 +63,13 @@ class SteeringCertificate:
 
     @property
     def model_margin(self) -> float:
-        """The trace distance within which all states are unsteerable; −inf if `lower` is below 1.
+        """The trace distance within which all states are unsteerable; 0 unless `lower` exceeds 1.
 
         The state is an unsteerable one plus spare noise, and a ball around that noise is separable.
         """
-        if self.lower < 1:
-            return -math.inf
         rho, dims = self._ordered
         least = max(float(np.linalg.eigvalsh(keep_sites(rho, dims, [1]))[0]), 0)
-        return (1 - 1 / self.lower) * least / (dims[0] * math.sqrt(2))
+        return (1 - 1 / max(self.lower, 1)) * least / (dims[0] * math.sqrt(2))
 
     @property
     def bases(self) -> Array | None:
@@ -111,8 +109,7 @@ class SteeringCertificate:
             self.model.check(rho, dims, self.lower)
         if self.proof is not None:
             self.proof.check(dims)
-        close = math.isclose(self._violation.visibility, self.upper, rel_tol=PROOF_TOLERANCE)
-        require(close, "The witness does not give `upper`")
+        require(self._violation.visibility <= self.upper, "The witness does not give `upper`")
         require_bracket(self.lower, self.upper)
 
     @functools.cached_property

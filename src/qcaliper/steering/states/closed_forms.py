@@ -32,7 +32,7 @@ def twirlings(state: FilteredState) -> Iterator[Twirling]:
     """The best witness of each family is made of an extreme eigenvector."""
     for family in symmetric_families(state.dims[0]):
         values, vectors = np.linalg.eigh(family.oriented(family.weight * state.signal, state.dims))
-        local = state.frame.forward if family.transposed else state.frame.forward.T
+        local = state.filter.forward if family.transposed else state.filter.forward.T
         ket = (vectors[:, -1].reshape(state.dims) @ local).ravel()
         if values[-1] > 0 and ket.any():
             yield Twirling(family.name, ket / np.linalg.norm(ket))
@@ -41,23 +41,32 @@ def twirlings(state: FilteredState) -> Iterator[Twirling]:
 def cheap_bounds(state: FilteredState) -> Iterator[Bound]:
     if state.is_faithful:
         yield completed(state, [])
-        if state.dims == (2, 2) and not state.frame.kernel.any():
-            yield _qubit_bound(state.rho)
+        if state.dims == (2, 2) and not state.filter.kernel.any():
+            yield _qubit_bound(state)
     else:
         yield _bound_for_any_state(state.rho, state.dims)
-    for model in _classical_models(state.rho, state.dims):
-        if np.abs(model.total(state.dims) - state.rho).max() <= ROUND_OFF:
-            yield Bound(1.0, model)
+
+
+def classical_model(rho: Array, dims: Dims) -> Decomposition | None:
+    """For a state that is classical on one side after a filter, such as a mixture of few products.
+
+    Its visibility is often exactly 1, which no iteration would reach.
+    """
+    models = _dephased(rho, dims)
+    return next(
+        (each for each in models if np.abs(each.total(dims) - rho).max() <= ROUND_OFF), None
+    )
 
 
 def completed(state: FilteredState, groups: Sequence[Terms]) -> Bound:
     """The model made of these terms and of what they leave of the signal."""
     remainder = state.signal - sum(terms.total() for terms in groups)
     noise, family, preimage = completion(remainder, state.dims)
+    noise += state.round_off
     rest = _spectral_terms(family, preimage + noise * np.eye(len(preimage)), state.dims)
     visibility = 1 / (state.dims[0] * noise)
     return Bound(
-        visibility, Decomposition.of([*groups, rest], state.frame.backward * visibility**0.5)
+        visibility, Decomposition.of([*groups, rest], state.filter.backward * visibility**0.5)
     )
 
 
@@ -88,31 +97,29 @@ def _bound_for_any_state(rho: Array, dims: Dims) -> Bound:
     return Bound(isotropic.weight, Decomposition.of([terms], np.eye(dims[1])))
 
 
-def _qubit_bound(rho: Array) -> Bound:
-    correlations, least, most = filtered_correlations(rho), 1e-9, 1 - 1e-9
+def _qubit_bound(state: FilteredState) -> Bound:
+    correlations, least, most = filtered_correlations(state.rho), 1e-9, 1 - 1e-9
     for _ in range(_GRID_REFINEMENTS):
         balances = np.linspace(least, most, _BALANCE_GRID)
         proven = qubit_visibilities(correlations, balances)
         best = int(proven.argmax())
         least, most = balances[max(best - 1, 0)], balances[min(best + 1, _BALANCE_GRID - 1)]
-    return Bound(float(proven[best]), QubitCriterion(float(balances[best])))
+    return Bound(
+        1 / (1 / float(proven[best]) + state.round_off), QubitCriterion(float(balances[best]))
+    )
 
 
-def _classical_models(rho: Array, dims: Dims) -> Iterator[Decomposition]:
-    """Candidates, which are exact if one party is classical after a filter.
-
-    That covers mixtures of few pure products. Their visibility is exactly 1, which no iteration
-    would reach.
-    """
+def _dephased(rho: Array, dims: Dims) -> Iterator[Decomposition]:
+    """For each side, what is left of the state after a measurement there that should keep it."""
     for side, conditional, other_side in [(0, pulled_back, steered), (1, steered, pulled_back)]:
-        frame = filter_for(keep_sites(rho, dims, [side]))
+        local = filter_for(keep_sites(rho, dims, [side]))
         probe = projector(np.exp((0.3 + 1j) * np.sqrt(np.arange(dims[1 - side]) + 1)))
-        basis = np.linalg.eigh(frame.forward @ conditional(rho, dims, probe) @ frame.forward)[1]
+        basis = np.linalg.eigh(local.forward @ conditional(rho, dims, probe) @ local.forward)[1]
         values, vectors = np.linalg.eigh(
-            other_side(rho, dims, projector((frame.forward @ basis).T))
+            other_side(rho, dims, projector((local.forward @ basis).T))
         )
         others = (vectors * np.sqrt(np.maximum(values, 0))[:, None]).swapaxes(1, 2)
-        own = np.broadcast_to((frame.backward @ basis).T[:, None], (*others.shape[:2], dims[side]))
+        own = np.broadcast_to((local.backward @ basis).T[:, None], (*others.shape[:2], dims[side]))
         first, second = (own, others) if side == 0 else (others, own)
         yield _products(first.reshape(-1, dims[0]), second.reshape(-1, dims[1]))
 

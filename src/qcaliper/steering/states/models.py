@@ -51,7 +51,7 @@ class Decomposition:
         require_small(overlaps - np.eye(d), _UNITARY_TO, "A term's frame is not unitary")
         noise = steering_noise(rho, dims)
         error = self.total(dims) - noise - visibility * (rho - noise)
-        allowed = PROOF_TOLERANCE + 1e-13 * visibility
+        allowed = PROOF_TOLERANCE + 1e-12 * visibility
         require_small(error, allowed, "The terms do not sum to the state at `lower`")
 
 

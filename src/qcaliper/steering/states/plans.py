@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from qcaliper.quantum.types import Dims
+from qcaliper.runtime.ascent import Schedule
 from qcaliper.steering.states.search import HOPEFUL_GAIN, Search
-from qcaliper.steering.states.see_saw import Schedule
 
 
 class Effort(NamedTuple):

@@ -9,21 +9,23 @@ from qcaliper.quantum.ensembles import random_unitary
 from qcaliper.quantum.matrices import add_identity, nearest_unitary
 from qcaliper.quantum.measurements import spin_bases
 from qcaliper.quantum.types import Array
+from qcaliper.runtime.ascent import Candidates, Schedule
 from qcaliper.runtime.limits import Limits
 from qcaliper.runtime.progress import Progress
-from qcaliper.steering.certificate import PURE_NOISE, Verdict, unfiltered_inequality
+from qcaliper.steering.assemblages import PURE_NOISE
+from qcaliper.steering.inequalities import FINDING, unfiltered_inequality
 from qcaliper.steering.parties import measuring_party_first, steering_noise
 from qcaliper.steering.states import closed_forms
 from qcaliper.steering.states.certificate import SteeringCertificate
 from qcaliper.steering.states.filtered_state import FilteredState
-from qcaliper.steering.states.see_saw import Candidates, Schedule, SeeSaw
+from qcaliper.steering.states.see_saw import SeeSaw
 from qcaliper.steering.states.term_search import search_terms
 from qcaliper.steering.states.witnesses import Inequality, SteeringProof, violation
+from qcaliper.steering.verdicts import Verdict
 
 HOPEFUL_GAIN = 10  # A search goes on if this many of its latest gains would decide.
 
-_SPIN_SETS = 100
-_INWARDS = 1 - 1e-13  # So that round-off cannot put a lower bound above the truth.
+_SPIN_SETS, _SPIN_FINALISTS = 100, 8
 
 
 class Search:
@@ -47,10 +49,13 @@ class Search:
         """Whether the bracket has closed, or the time is up."""
         return self.best.lower >= (1 - self._limits.tol) * self.best.upper or not self._has_time()
 
-    def try_cheap_models(self) -> None:
+    def try_cheap_models(self, known_error: float) -> None:
+        """An exactly classical state is held only to the error that it is known to have."""
         rho, dims = self.state.rho, self.state.dims
+        if (model := closed_forms.classical_model(rho, dims)) is not None:
+            self.best = replace(self.best, lower=1.0, model=model, model_uncertainty=known_error)
         if np.abs(rho - steering_noise(rho, dims)).max() <= PURE_NOISE:
-            self.best = replace(self.best, lower=math.inf)
+            self.best = replace(self.best, lower=math.inf, model=None)
             return
         for bound in closed_forms.cheap_bounds(self.state):
             self._offer_model(bound)
@@ -71,15 +76,13 @@ class Search:
 
     def try_see_saw(self, settings: int, starts: int, schedule: Schedule) -> None:
         """If the filter leaves too small a margin, search again for tolerance to white noise."""
-        rho, dims, frame, signal, _ = self.state
-        found = SeeSaw(signal, dims, self._has_time).search(
-            self._starts(settings, starts), schedule
-        )
-        self._last_bases = found.bases
-        self._offer_inequality(found, frame.forward)
+        rho, dims, local, signal, _ = self.state
+        found = self._see_saw(signal).search(self._starts(settings, starts), schedule)
+        self._last_bases = found.points
+        self._offer_inequality(found, local.forward)
         if self.best.upper < 1 and not self.is_decided:
             beyond_white_noise = add_identity(dims[1] * rho, -1 / dims[0])
-            found = SeeSaw(beyond_white_noise, dims, self._has_time).search(found.bases, schedule)
+            found = self._see_saw(beyond_white_noise).search(found.points, schedule)
             self._offer_inequality(found, np.eye(dims[1]))
 
     def try_random_spins(self, settings: int) -> None:
@@ -89,9 +92,13 @@ class Search:
         bases = spin_bases(
             np.stack([plane.real, plane.imag, np.cos(polar)], -1), self.state.dims[0]
         )
-        solver = SeeSaw(self.state.signal, self.state.dims, self._has_time)
-        found = solver.inequalities_for(bases, self._limits.tol)
-        self._offer_inequality(found.best(1), self.state.frame.forward)
+        solver = self._see_saw(self.state.signal)
+        signs = solver.inequalities_for(bases, self._limits.tol, decisive=1)
+        found = solver.inequalities_for(signs.best(_SPIN_FINALISTS).points, self._limits.tol)
+        self._offer_inequality(found.best(1), self.state.filter.forward)
+
+    def _see_saw(self, signal: Array) -> SeeSaw:
+        return SeeSaw(signal, self.state.dims, self._has_time, self._limits.deadline)
 
     def _starts(self, settings: int, count: int) -> Array:
         """Random bases. The first few sets build on the last search, if that had fewer settings."""
@@ -103,20 +110,19 @@ class Search:
         return bases
 
     def _offer_model(self, bound: closed_forms.Bound) -> None:
-        lower = bound.lower if bound.lower == 1 else bound.lower * _INWARDS
-        if lower > self.best.lower:
-            self.best = replace(self.best, lower=lower, model=bound.model)
+        if bound.lower > self.best.lower:
+            self.best = replace(self.best, lower=bound.lower, model=bound.model)
 
     def _offer_inequality(self, found: Candidates, local_filter: Array) -> None:
         """It is scaled so that its violation is its margin."""
-        bases = nearest_unitary(found.bases[0])
-        terms = unfiltered_inequality(found.inequalities[0], local_filter)
+        bases = nearest_unitary(found.points[0])
+        terms = unfiltered_inequality(found.evidence[0], local_filter)
         spread = np.ptp(np.linalg.eigvalsh(Inequality(bases, terms).witness(self.state.dims)))
         self._offer_proof(Inequality(bases, terms / max(spread, 1e-3 * np.abs(terms).max())))
 
     def _offer_proof(self, proof: SteeringProof) -> None:
         """A proof that decides is preferred to a tighter one that does not."""
-        upper = violation(proof, self.state.rho, self.state.dims).visibility
+        upper = violation(proof, self.state.rho, self.state.dims, FINDING).visibility
         offered = replace(self.best, upper=upper, proof=proof)
         self.best = min(offered, self.best, key=lambda c: (c.verdict != Verdict.STEERABLE, c.upper))
 

@@ -15,10 +15,10 @@ from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import serial_blas
 from qcaliper.steering import parties
 from qcaliper.steering.assemblages import check_size
-from qcaliper.steering.certificate import uncertainties
 from qcaliper.steering.states import plans
 from qcaliper.steering.states.certificate import SteeringCertificate
 from qcaliper.steering.states.search import Search
+from qcaliper.steering.verdicts import total_uncertainty
 
 MAX_LOCAL_DIMENSION = 4
 
@@ -47,6 +47,7 @@ def steerability(
     effort: str = "decide",
     method: str = "auto",
     uncertainty: float | None = None,
+    repair: bool = False,
     time_limit: float | None = None,
     seed: Seed = 0,
     progress: bool = True,
@@ -65,6 +66,7 @@ def steerability(
             "random-spin" for 100 random sets of spin measurements, of 3 settings by default.
         uncertainty: How far `rho` may be off, in trace distance. By default it is judged by its
             digits and its dtype.
+        repair: Use the nearest state however far away it is. The move counts as uncertainty.
         time_limit: Seconds after which to return what has been proven.
 
     >>> result = steerability("isotropic:3:0.45")
@@ -79,13 +81,14 @@ def steerability(
     if settings is not None:
         settings = whole_number(settings, "settings", 1)
         check_size(settings, *(sites if direction == "A->B" else sites[::-1]))
-    state, moved = validate(given)
-    errors = uncertainties(float(moved), uncertainty, lambda: state_precision(given, float(moved)))
-    blank = SteeringCertificate(0.0, math.inf, sites, direction, *errors, state, None, None)
+    state, distance = validate(given, force=repair)
+    moved = float(distance)
+    total = total_uncertainty(moved, uncertainty, lambda: state_precision(given, moved))
+    blank = SteeringCertificate(0.0, math.inf, sites, direction, total, total, state, None, None)
 
     with Progress(enabled=progress) as status, serial_blas:
         search = Search(blank, random_generator(seed), limits, status)
-        search.try_cheap_models()
+        search.try_cheap_models(moved + (uncertainty or 0))
         if method == "random-spin":
             search.try_random_spins(settings or _SPIN_SETTINGS)
         elif settings is not None:
@@ -95,7 +98,7 @@ def steerability(
                 search.try_twirling()
             plans.climb(search, plan)
     found = {field.name: getattr(search.best, field.name) for field in fields(search.best)}
-    result = Steerability(**found, repair_distance=float(moved))
+    result = Steerability(**found, repair_distance=moved)
     result.verify()
     return result
 

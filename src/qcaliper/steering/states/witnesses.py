@@ -9,7 +9,8 @@ from qcaliper.quantum.checks import require, require_hermitian, require_small
 from qcaliper.quantum.matrices import add_identity, dagger, inner, projector, trace
 from qcaliper.quantum.measurements import projectors
 from qcaliper.quantum.types import Array, Dims
-from qcaliper.steering.certificate import crossing, require_inequality
+from qcaliper.steering.assemblages import PURE_NOISE
+from qcaliper.steering.inequalities import CHECKING, crossing, require_inequality
 from qcaliper.steering.parties import steering_noise, sum_of_products
 from qcaliper.steering.states.families import symmetric_families
 from qcaliper.steering.strategies import MAX_STRATEGIES
@@ -74,11 +75,14 @@ class Violation(NamedTuple):
     white_noise: float  # The weight of 1/D at which the violation ends.
 
 
-def violation(proof: SteeringProof | None, rho: Array, dims: Dims) -> Violation:
+def violation(
+    proof: SteeringProof | None, rho: Array, dims: Dims, caution: float = CHECKING
+) -> Violation:
     if proof is None:
         return Violation(np.inf, 0.0, 0.0)
     witness, noise = proof.witness(dims), steering_noise(rho, dims)
-    visibility = crossing(inner(witness, rho - noise), inner(witness, noise))
+    doubt = caution * 2 * PURE_NOISE * float(np.abs(witness).sum())
+    visibility = crossing(float(inner(witness, rho - noise)), float(inner(witness, noise)), doubt)
     depth = -float(inner(witness, rho))
     if not depth > 0:
         return Violation(visibility, 0.0, 0.0)

@@ -1,0 +1,1 @@
+"""The published experiments. Each module has a `run` that returns a report."""

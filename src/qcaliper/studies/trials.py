@@ -1,0 +1,41 @@
+"""What every study needs: its settings, and seeded trials on all cores."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from qcaliper.quantum.types import Array
+from qcaliper.runtime.options import whole_number
+from qcaliper.runtime.progress import Progress
+from qcaliper.runtime.threads import map_in_order, worker_count
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+
+class Settings(NamedTuple):
+    name: str
+    quick: bool
+    seed: int
+    workers: int
+
+    @classmethod
+    def checked(cls, name: str, quick: bool, seed: int, workers: int | None) -> Self:
+        return cls(name, quick, whole_number(seed, "seed", 0), worker_count(workers))
+
+    def described(self) -> dict[str, Any]:
+        return {"study": self.name, "size": "quick" if self.quick else "full", "seed": self.seed}
+
+    def each(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome]:
+        with Progress(enabled=True) as status:
+            counter = status.counter(self.name, "trials", len(jobs))
+            answers = map_in_order(lambda job, _: [work(job)], jobs, self.workers, counter)
+        return [outcome for (outcome,) in answers]
+
+    def trials(
+        self, trial: Callable[[np.random.Generator], dict[str, float]], count: int
+    ) -> dict[str, Array]:
+        """A column for each number that a trial returns. Each trial has a generator of its own."""
+        rows = self.each(trial, np.random.default_rng(self.seed).spawn(count))
+        return {name: np.array([row[name] for row in rows]) for name in rows[0]}
