@@ -1,3 +1,7 @@
+from .datasets.making import make_dataset as make_dataset
+from .datasets.recipes import W1Pairs as W1Pairs
+from .datasets.store import Dataset as Dataset
+from .datasets.store import open_dataset as open_dataset
 from .errors import InputError as InputError
 from .errors import ProofError as ProofError
 from .io.certificates import load_certificates as load_certificates

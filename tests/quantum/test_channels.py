@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 import qutip
-from qiskit import QuantumCircuit, quantum_info
+from qiskit import QuantumCircuit, quantum_info, transpile
 from qiskit.circuit import library
 from qutip_qip.circuit import QubitCircuit
 
@@ -136,6 +136,27 @@ def test_rounded_input_is_repaired_and_the_move_reported():
     np.testing.assert_allclose(sum(k.conj().T @ k for k in pair.kraus), np.eye(4), atol=1e-14)
 
 
+def test_single_precision_and_nearly_exact_gates():
+    assert (
+        checked(CNOT.astype(np.complex64), CHOI.astype(np.complex64), "choi").repair_distance[0]
+        == 0
+    )
+    assert qc.gate_error_rate(CNOT * (1 + 3e-14), "amplitude-damping:1e-4").converged
+    evolved = qutip.propagator(qutip.liouvillian(qutip.sigmax()), math.pi / 2)
+    assert qc.gate_distance(evolved, "x").upper < 1e-4
+
+
+def test_the_identity_takes_its_size_from_dims():
+    assert checked("identity", "depolarising:0.1", dims=(2, 3)).kraus.shape == (36, 6, 6)
+    assert checked("identity", np.kron(TILT.conj(), TILT), dims=(2, 2)).dims == (2, 2)
+    assert checked("identity", qc.named_gate("cphase:0.01")).dims == (2, 2)
+
+
+def test_a_transpiled_circuit_keeps_its_qubits():
+    circuit = qiskit_circuit(False)
+    assert qc.gate_distance(circuit, transpile(circuit, initial_layout=[1, 0])).upper < 1e-10
+
+
 def measured_circuit():
     circuit = qiskit_circuit(False)
     circuit.measure_all()
@@ -155,6 +176,17 @@ def measured_circuit():
         (("cnot", [(-0.1, CNOT), (1.1, "cz")]), "probability"),
         (("cnot", np.zeros((16, 16)), "choi"), "not a channel"),
         (("cnot", [CNOT, np.eye(2)]), "same size"),
+        (
+            ("identity", 0.95 * np.eye(4) + 0.025 * np.outer([1, 0, 0, 1], [1, 0, 0, 1])),
+            "a gate or a super",
+        ),
+        (("identity", np.kron(TILT.conj(), TILT)), "a gate or a superoperator"),
+        (("cnot", quantum_info.Kraus([0.5 * CNOT])), "not a channel"),
+        (("cnot", SUPEROPERATOR / 4, "superoperator"), "not a channel"),
+        (("z", [(0.5, np.diag([2**0.5, 0])), (0.5, np.diag([0, 2**0.5]))]), "not unitary"),
+        (("x", qutip.to_superpauli(qutip.to_super(qutip.sigmax()))), "to_super"),
+        (("x", qutip.QobjEvo(qutip.sigmax())), "QobjEvo"),
+        (("bit-flip:0.1", "x"), "second argument"),
         (("cnot", []), "square matrix"),
         (("cnot", np.full((4, 4), np.nan)), "NaN"),
         (("cnot", "toffoli"), "dimension 4"),

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from qcaliper.runtime.limits import GATE_ITERATIONS
+from qcaliper.runtime.limits import GATE_ITERATIONS, GATE_TOL
 
 Form = Literal["choi", "choi-output-first", "superoperator", "superoperator-by-rows"]
 
@@ -17,7 +17,7 @@ def gate(
     before: bool = False,
     choi: bool = False,
     dims: str | None = None,
-    tol: float = 1e-5,
+    tol: float = GATE_TOL,
     time_limit: float | None = None,
     max_iterations: int = GATE_ITERATIONS,
     seed: int = 0,

@@ -19,19 +19,20 @@ def record(result: GateResult, choi: W1Result | None) -> dict[str, Any]:
     fields |= {f"error_rate_{end}": fields[end] / len(result.dims) for end in ("lower", "upper")}
     if choi is not None:
         fields |= {
-            f"choi_{name}": getattr(choi, name) for name in ("lower", "upper", "trace_distance")
+            f"choi_{name}": getattr(choi, name)
+            for name in ("lower", "upper", "converged", "trace_distance")
         }
     return fields
 
 
 def print_result(result: GateResult, choi: W1Result | None, tol: float) -> None:
-    sites, remark = len(result.dims), "" if result.converged else ", not closed"
+    sites = len(result.dims)
     fields = [
-        ("Worst-case W1", output.bracket(result.lower, result.upper, tol) + remark),
+        ("Worst-case W1", _interval(result, tol)),
         ("Error rate", output.bracket(result.lower / sites, result.upper / sites, tol)),
     ]
     if choi is not None:
-        fields.append(("Choi states, W1", output.bracket(choi.lower, choi.upper, tol)))
+        fields.append(("Choi states, W1", _interval(choi, tol)))
         fields.append(("Choi states, trace distance", output.significant(choi.trace_distance)))
     for name, moved in zip(["IDEAL", "ACTUAL"], result.repair_distance, strict=True):
         if moved > output.NOTABLE_REPAIR:
@@ -40,6 +41,11 @@ def print_result(result: GateResult, choi: W1Result | None, tol: float) -> None:
         lines = _ket_lines(result.state, result.dims)
         fields += [("Worst input found", lines[0]), *(("", line) for line in lines[1:])]
     output.print_fields(fields)
+
+
+def _interval(result: GateResult | W1Result, tol: float) -> str:
+    remark = "" if result.converged else ", not closed"
+    return output.bracket(result.lower, result.upper, tol) + remark
 
 
 def _ket_lines(ket: Array, dims: Dims) -> list[str]:

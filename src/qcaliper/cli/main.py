@@ -8,9 +8,12 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from qcaliper import __version__
+from qcaliper.cli.dataset import dataset
 from qcaliper.cli.gate import gate
+from qcaliper.cli.predict import predict
 from qcaliper.cli.steer import steer
 from qcaliper.cli.study import study
+from qcaliper.cli.train import train
 from qcaliper.cli.verify import verify
 from qcaliper.cli.w1 import w1
 from qcaliper.errors import InputError, ProofError
@@ -30,7 +33,10 @@ app.command(w1, sort_key=1)
 app.command(gate, sort_key=2)
 app.command(steer, sort_key=3)
 app.command(verify, sort_key=4)
-app.command(study, sort_key=5)
+app.command(dataset, sort_key=5)
+app.command(train, sort_key=6)
+app.command(predict, sort_key=7)
+app.command(study, sort_key=8)
 
 
 def main() -> int:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-Name = Literal["measurement-bound", "error-rate-bound", "gate-noise"]
+Name = Literal["measurement-bound", "error-rate-bound", "gate-noise", "w1-prediction"]
 
 
 def study(

@@ -47,15 +47,19 @@ def read_archive(path: Path, kind: Format) -> Archive:
             check_bytes(sum(member.file_size for member in members.infolist()), str(path))
         with np.load(path, allow_pickle=False) as members:
             header = json.loads(members["header"].item()) if "header" in members else {}
-            if "format" not in header or header["format"] != kind.name:
-                raise InputError(f"{path} is not a {kind.name}.")
-            if header["version"] not in range(1, kind.version + 1):
-                raise InputError(
-                    f"{path} has format version {header['version']}, and this release reads up "
-                    f"to version {kind.version}. Upgrade qcaliper."
-                )
+            check_format(header, kind, path)
             arrays = {name: members[name] for name in members if name != "header"}
         return Archive(header["version"], header["content"], arrays)
+
+
+def check_format(header: Any, kind: Format, path: Path) -> None:
+    if "format" not in header or header["format"] != kind.name:
+        raise InputError(f"{path} is not a {kind.name}.")
+    if header["version"] not in range(1, kind.version + 1):
+        raise InputError(
+            f"{path} has format version {header['version']}, and this release reads up to version "
+            f"{kind.version}. Upgrade qcaliper."
+        )
 
 
 def check_destination(path: Path, kind: Format) -> None:

@@ -13,6 +13,8 @@ from qcaliper.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+PARTIAL_FILES = ".qcaliper-*.partial"
+
 # What NumPy, SciPy, h5py and zipfile raise on a damaged file.
 _DAMAGE = (
     OSError, EOFError, ValueError, TypeError, LookupError, RuntimeError, SyntaxError,
@@ -47,7 +49,7 @@ def check_writable(path: Path) -> None:
 def atomic_writer(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on disk."""
     check_writable(path)
-    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
+    partial = path.with_name(PARTIAL_FILES.replace("*", secrets.token_hex(8)))
     try:
         with partial.open("xb") as file:
             yield file

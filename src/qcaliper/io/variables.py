@@ -24,7 +24,7 @@ _PICKLED = (
     "holds pickled Python objects, which can run code when loaded. Save plain numbers instead, "
     "such as np.save(path, state.full()) for a QuTiP state"
 )
-_CONTAINER = "is a MATLAB {}. Save the state as a full array, in a variable of its own"
+_CONTAINER = "is a MATLAB {}. Save the numbers as one full array, in a variable of its own"
 
 
 class Variable(NamedTuple):

@@ -1,6 +1,6 @@
 """Spectra and spectral clipping of packed Hermitian matrices, a register's worth at a time.
 
-Both operations take a stack and a queue of indices into it. Errors are about the working precision
+The operations take a stack and a queue of indices into it. Errors are about the working precision
 times the larger of 0.1 and the matrix's norm, so callers scale their matrices first.
 """
 
@@ -63,22 +63,48 @@ def clip_spectra(
 ) -> None:
     """Set `out[k]` to `stack[k]` with its eigenvalues clipped to ±`limits[k]`, for queued k."""
     size, width = stack.shape[1], work.square.shape[2]
-    square, vectors, hermitian = lanes(work.square), lanes(work.vectors), lanes(work.hermitian)
-    reflectors, clipped = hermitian[0], hermitian[1]
+    vectors = lanes(work.vectors)
     for start in range(0, len(queue), width):
         group = queue[start : start + width]
         _decompose(stack, group, work, size)
         for lane in range(len(group)):
             work.vectors[_LIMIT, 0, lane] = limits[group[lane]]
         _clip(vectors[_DIAGONAL], size, vectors[_LIMIT, 0])
-        _compose(square, vectors[_DIAGONAL], size, clipped, vectors[_WEIGHTED])
-        restore_basis(clipped, size, reflectors, clipped[size])
-        _pack_lanes(clipped, size, square)
+        _rebuild(group, out, work)
+
+
+@step
+def replace_spectra(
+    stack: NDArray[Any],
+    queue: NDArray[Any],
+    values: NDArray[Any],
+    out: NDArray[Any],
+    work: Workspace,
+) -> None:
+    """Set `out[k]` to `stack[k]` with `values[k]` in place of what `eigenvalues` gives."""
+    size, width = stack.shape[1], work.square.shape[2]
+    for start in range(0, len(queue), width):
+        group = queue[start : start + width]
+        _decompose(stack, group, work, size)
         for lane in range(len(group)):
-            target = out[group[lane]]
             for i in range(size):
-                for j in range(size):
-                    target[i, j] = work.square[i, j, lane]
+                work.vectors[_DIAGONAL, i, lane] = values[group[lane], i]
+        _rebuild(group, out, work)
+
+
+@step
+def _rebuild(group: NDArray[Any], out: NDArray[Any], work: Workspace) -> None:
+    """Undo `_decompose`, with whatever the eigenvalues have become."""
+    square, vectors, hermitian = lanes(work.square), lanes(work.vectors), lanes(work.hermitian)
+    size, reflectors, matrix = out.shape[1], hermitian[0], hermitian[1]
+    _compose(square, vectors[_DIAGONAL], size, matrix, vectors[_WEIGHTED])
+    restore_basis(matrix, size, reflectors, matrix[size])
+    _pack_lanes(matrix, size, square)
+    for lane in range(len(group)):
+        target = out[group[lane]]
+        for i in range(size):
+            for j in range(size):
+                target[i, j] = work.square[i, j, lane]
 
 
 @step

@@ -45,7 +45,7 @@ def gell_mann_coefficients(rho: StateLike, dims: DimsLike | None = None) -> Arra
     Takes any Hermitian matrix, or a stack.
     """
     given = operands(rho, "rho")
-    return _expand(as_hermitian(given), resolve_dims(given.size, dims, [given.dims]))
+    return expand(as_hermitian(given), resolve_dims(given.size, dims, [given.dims]))
 
 
 def pauli_coefficients(rho: StateLike) -> Array:
@@ -56,7 +56,7 @@ def pauli_coefficients(rho: StateLike) -> Array:
            [ 1.,  0.,  0., -1.]])
     """
     given = operands(rho, "rho")
-    return _expand(as_hermitian(given), as_qubits(given.size))
+    return expand(as_hermitian(given), as_qubits(given.size))
 
 
 def from_gell_mann_coefficients(coefficients: Any, dims: DimsLike) -> Array:
@@ -79,7 +79,8 @@ def from_pauli_coefficients(coefficients: Any) -> Array:
     return from_gell_mann_coefficients(values, (2,) * qubits)
 
 
-def _expand(hermitian: Array, dims: Dims) -> Array:
+def expand(hermitian: Array, dims: Dims) -> Array:
+    """`gell_mann_coefficients` for matrices that are already validated."""
     n, length = len(dims), math.prod(dims) ** 2
     row_then_column = [axis for site in range(1, n + 1) for axis in (site, site + n)]
     paired = hermitian.reshape(-1, *dims, *dims).transpose(0, *row_then_column)

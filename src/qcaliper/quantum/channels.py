@@ -1,5 +1,7 @@
 """The input boundary for gates and channels, with the same tolerances as for states."""
 
+import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,16 +9,24 @@ import numpy as np
 from qcaliper.errors import InputError
 from qcaliper.quantum.boundary import REPAIR_LIMIT, ROUND_OFF, distance_moved
 from qcaliper.quantum.choi import choi_from_kraus, kraus_from_choi, trace_output
-from qcaliper.quantum.dims import check_dimension, resolve_dims
+from qcaliper.quantum.dims import as_dims, check_dimension, resolve_dims
 from qcaliper.quantum.matrices import (
     hermitian_part,
     inverse_square_root,
     nearest_unitary,
-    trace,
 )
-from qcaliper.quantum.noise import NOISE_NAMES, named_noise
-from qcaliper.quantum.operations import FORMS, MAX_GATE_DIMENSION, Operation, operation
+from qcaliper.quantum.noise import NOISE_NAMES, noise_in_turn
+from qcaliper.quantum.operations import (
+    FORMS,
+    MAX_GATE_DIMENSION,
+    Operation,
+    operation,
+    unitarity_defect,
+)
 from qcaliper.quantum.types import Array, Dims, DimsLike
+
+# Far below the limit on repairs, because a noisy gate given as the ideal one is a mistake.
+_NOISE_IN_A_GATE = 1e-5
 
 
 class Comparison(NamedTuple):
@@ -39,20 +49,30 @@ def as_comparison(
 ) -> Comparison:
     """Named noise is added to the ideal gate, and a bare "identity" takes the other's size."""
     if isinstance(actual, str) and NOISE_NAMES.knows(actual) and form is None:
-        gate, sites, moved = _sized_gate(operation(ideal, names[0]), dims)
-        noise = named_noise(actual, sites)
-        return Comparison(gate, gate @ noise if before else noise @ gate, sites, (moved, 0.0))
+        return with_named_noise(ideal, [actual], dims, names[0], before=before)
     if before:
         raise InputError(f"Only named noise can come before the gate, and {names[1]} is not that.")
-    first, second = operation(ideal, names[0]), operation(actual, names[1], form)
-    if _is_any_identity(ideal):
-        first = Operation(np.eye(second.size, dtype=complex)[None], None, first.name)
-    elif _is_any_identity(actual):
-        second = Operation(np.eye(first.size, dtype=complex)[None], None, second.name)
+    first, second = _sized(ideal, dims, names[0]), operation(actual, names[1], form)
+    if _is_any_identity(actual):
+        second = _identity(first.size, second.name)
+    elif _is_any_identity(ideal) and dims is None:
+        first = _identity(second.size, first.name)
+        if _resembles_superoperator(second):
+            raise _form_is_needed(second, "a gate or a superoperator", ", or give dims")
     _check_sizes(first, second)
     sites = resolve_dims(first.size, dims, [first.dims, second.dims])
     (gate, moved_gate), (kraus, moved_channel) = as_gate(first), as_channel(second)
     return Comparison(gate, kraus, sites, (moved_gate, moved_channel))
+
+
+def with_named_noise(
+    ideal: Any, noise: Sequence[str], dims: DimsLike | None, name: str, *, before: bool
+) -> Comparison:
+    given = _sized(ideal, dims, name)
+    check_dimension(given.size, name, MAX_GATE_DIMENSION)
+    (gate, moved), sites = as_gate(given), resolve_dims(given.size, dims, [given.dims])
+    errors = noise_in_turn(noise, sites)
+    return Comparison(gate, gate @ errors if before else errors @ gate, sites, (moved, 0.0))
 
 
 def noisy_gate(gate: Any, *noise: str, dims: DimsLike | None = None, before: bool = False) -> Array:
@@ -61,31 +81,15 @@ def noisy_gate(gate: Any, *noise: str, dims: DimsLike | None = None, before: boo
     >>> noisy_gate("cnot", "bit-flip:0.01@0", "amplitude-damping:0.02").shape
     (8, 4, 4)
     """
-    unitary, sites, _ = _sized_gate(operation(gate, "gate"), dims)
-    kraus = np.eye(len(unitary), dtype=complex)[None]
-    for text in noise:
-        kraus = _followed_by(kraus, named_noise(str(text), sites))
-    return unitary @ kraus if before else kraus @ unitary
+    return with_named_noise(gate, noise, dims, "gate", before=before).kraus
 
 
 def as_gate(given: Operation) -> tuple[Array, float]:
     """The nearest unitary, and its distance in operator norm."""
-    kraus, moved = as_channel(given) if given.array.shape[:-2] != (1,) else (given.array, 0.0)
-    if len(kraus) > 1:
-        kraus = kraus_from_choi(choi_from_kraus(kraus))
-    if len(kraus) > 1:
-        raise InputError(f"{given.name} must be a unitary gate, but it is a noisy channel.")
-    singular = np.linalg.svd(kraus[0], compute_uv=False)
-    defect = float(np.abs(singular - 1).max())
-    if defect > REPAIR_LIMIT + ROUND_OFF:
-        raise InputError(
-            f"{given.name} is not unitary: its singular values run from {singular[-1]:.4g} to "
-            f"{singular[0]:.4g}. Repair would move it by {defect:.3g}, and the limit is "
-            f"{REPAIR_LIMIT}."
-        )
-    if defect <= ROUND_OFF:
-        return kraus[0], moved
-    return nearest_unitary(kraus[0]), max(defect, moved)
+    matrix, moved = (given.array[0], 0.0) if given.is_one_operator else _only_operator(given)
+    defect = unitarity_defect(matrix, given.name)
+    gate = matrix if defect <= np.finfo(float).eps else nearest_unitary(matrix)
+    return gate, max(defect if defect > ROUND_OFF else 0.0, moved)
 
 
 def as_channel(given: Operation) -> tuple[Array, float]:
@@ -94,15 +98,13 @@ def as_channel(given: Operation) -> tuple[Array, float]:
     That is the trace distance of the Choi states, or else the most that an output's trace moved
     in that norm, whichever is larger.
     """
-    if given.array.shape[:-2] == (1,):
+    if given.is_one_operator:
         gate, moved = as_gate(given)
         return gate[None], moved
-    if given.array.ndim == 3:
-        choi, kraus = choi_from_kraus(given.array), given.array
+    if given.is_choi:
+        choi, kraus = given.array, kraus_from_choi(hermitian_part(given.array))
     else:
-        is_state = abs(trace(given.array) - 1) <= 2 * REPAIR_LIMIT
-        choi = given.array * (given.size if is_state else 1)
-        kraus = kraus_from_choi(hermitian_part(choi))
+        choi, kraus = choi_from_kraus(given.array), given.array
     total = hermitian_part(np.tensordot(kraus.conj(), kraus, ([0, 1], [0, 1])))
     if np.linalg.eigvalsh(total)[0] > REPAIR_LIMIT:
         kraus = kraus @ inverse_square_root(total)
@@ -115,20 +117,51 @@ def as_channel(given: Operation) -> tuple[Array, float]:
     return (kraus if len(kraus) <= given.size**2 else kraus_from_choi(repaired)), moved
 
 
-def _followed_by(first: Array, second: Array) -> Array:
-    """Long lists are composed as superoperators, so that they stay within D² operators."""
-    size = first.shape[-1]
-    if len(first) * len(second) <= size**2:
-        return (second[:, None] @ first).reshape(-1, size, size)
-    early, late = (choi_from_kraus(kraus).reshape((size,) * 4) for kraus in (first, second))
-    composed = np.einsum("iajb,acbd->icjd", early, late, optimize=True)
-    return kraus_from_choi(composed.reshape(size**2, size**2))
+def _only_operator(given: Operation) -> tuple[Array, float]:
+    """The main Kraus operator of a channel that should be a gate, and the weight of the others."""
+    kraus, moved = as_channel(given)
+    main = kraus_from_choi(choi_from_kraus(kraus))[-1]
+    noise = 1 - float(np.linalg.norm(main)) ** 2 / given.size
+    if noise > _NOISE_IN_A_GATE:
+        raise InputError(
+            f"{given.name} must be a unitary gate, but it is a channel with noise of weight "
+            f"{noise:.3g}; the limit is {_NOISE_IN_A_GATE:g}."
+        )
+    return main, max(moved, noise if noise > ROUND_OFF else 0.0)
 
 
-def _sized_gate(given: Operation, dims: DimsLike | None) -> tuple[Array, Dims, float]:
-    check_dimension(given.size, given.name, MAX_GATE_DIMENSION)
-    gate, moved = as_gate(given)
-    return gate, resolve_dims(given.size, dims, [given.dims]), moved
+def _sized(ideal: Any, dims: DimsLike | None, name: str) -> Operation:
+    if _is_any_identity(ideal) and dims is not None:
+        return _identity(math.prod(as_dims(dims)), name)
+    return operation(ideal, name)
+
+
+def _identity(size: int, name: str) -> Operation:
+    check_dimension(size, name, MAX_GATE_DIMENSION)
+    return Operation(np.eye(size, dtype=complex)[None], None, name)
+
+
+def _resembles_superoperator(given: Operation) -> bool:
+    """Whether a bare matrix, other than the identity, is about as good a channel as a unitary."""
+    matrix, is_bare = given.array[0], given.is_one_operator and given.dims is None
+    if (
+        not is_bare
+        or math.isqrt(given.size) ** 2 != given.size
+        or np.allclose(matrix, np.eye(given.size), 0, ROUND_OFF)
+    ):
+        return False
+    try:
+        _, as_superoperator = as_channel(operation(matrix, given.name, "superoperator"))
+    except InputError:
+        return False
+    return as_superoperator <= 10 * np.abs(np.linalg.svd(matrix, compute_uv=False) - 1).max()
+
+
+def _form_is_needed(given: Operation, readings: str, other_mend: str = "") -> InputError:
+    return InputError(
+        f"{given.name} is {given.size}×{given.size}, so it could be {readings}. State its form, "
+        f'as in form="choi" or --form choi{other_mend}. The forms are {", ".join(FORMS)}.'
+    )
 
 
 def _is_any_identity(value: Any) -> bool:
@@ -136,11 +169,8 @@ def _is_any_identity(value: Any) -> bool:
 
 
 def _check_sizes(gate: Operation, channel: Operation) -> None:
-    if channel.array.shape == (1, gate.size**2, gate.size**2):
-        raise InputError(
-            f"{channel.name} is {channel.size}×{channel.size}, so it could be a Choi matrix or a "
-            f'superoperator. State its form, as in form="choi" or --form choi: {", ".join(FORMS)}.'
-        )
+    if channel.is_one_operator and channel.size == gate.size**2:
+        raise _form_is_needed(channel, "a Choi matrix or a superoperator")
     if gate.size != channel.size:
         raise InputError(
             f"{gate.name} has dimension {gate.size}, but {channel.name} has {channel.size}."

@@ -52,7 +52,7 @@ def resolve_dims(
     known = sorted({dims for dims in declared if dims is not None})
     if given is None:
         if len(known) > 1:
-            raise InputError(f"The states have different sites: {known[0]} and {known[1]}.")
+            raise InputError(f"The inputs have different sites: {known[0]} and {known[1]}.")
         return known[0] if known else default(size)
     dims = as_dims(given)
     if math.prod(dims) != size:

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from qcaliper.quantum.bases import gell_mann_matrices
-from qcaliper.quantum.states import equal_sites
 from qcaliper.quantum.types import Array
 from qcaliper.quantum.vocabulary import Entry, Vocabulary
+from qcaliper.runtime.options import whole_number
 
 PAULIS = gell_mann_matrices(2)
 
+_MAX_QUBITS = 10
 _SWAP = np.eye(4)[[0, 2, 1, 3]]
 
 
@@ -27,7 +28,7 @@ def named_gate(text: str) -> Array:
 
 def pauli_string(letters: Sequence[int]) -> Array:
     """The product of the Pauli matrices with these indices into I, X, Y, Z."""
-    equal_sites(len(letters))
+    whole_number(len(letters), "The number of qubits", 1, _MAX_QUBITS)
     return functools.reduce(np.kron, PAULIS[list(letters)])
 
 
@@ -52,7 +53,9 @@ def _fixed(gate: Array) -> Entry:
 GATE_NAMES = Vocabulary(
     "gate",
     {
-        "identity": Entry("", "N", lambda n=1: np.eye(math.prod(equal_sites(n)))),
+        "identity": Entry(
+            "", "N", lambda n=1: pauli_string([0] * whole_number(n, "N", 1, _MAX_QUBITS))
+        ),
         "x": _fixed(PAULIS[1]),
         "y": _fixed(PAULIS[2]),
         "z": _fixed(PAULIS[3]),

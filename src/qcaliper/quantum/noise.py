@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from qcaliper.errors import InputError
+from qcaliper.quantum.choi import choi_from_kraus, kraus_from_choi
 from qcaliper.quantum.gates import PAULIS, pauli_rotation
 from qcaliper.quantum.matrices import keep_sites, kron
 from qcaliper.quantum.types import Array, Dims
@@ -16,7 +17,15 @@ from qcaliper.runtime.options import real_number
 Noise = Callable[[Dims], Array]  # From the dims of the noisy sites to Kraus operators.
 
 
-def named_noise(text: str, dims: Dims) -> Array:
+def noise_in_turn(names: Sequence[str], dims: Dims) -> Array:
+    """The Kraus operators of each named noise after the one before."""
+    nothing = np.eye(math.prod(dims), dtype=complex)[None]
+    return functools.reduce(
+        _followed_by, (_named_noise(str(name), dims) for name in names), nothing
+    )
+
+
+def _named_noise(text: str, dims: Dims) -> Array:
     """Kraus operators on all the sites. Without `@`, the noise acts on every one."""
     name, at, listed = text.partition("@")
     noise, _ = NOISE_NAMES.build(name)
@@ -25,6 +34,16 @@ def named_noise(text: str, dims: Dims) -> Array:
     if at and (len(set(sites)) < len(words) or max(sites) >= len(dims)):
         raise InputError(f"In {text!r}: after @, list different sites from 0 to {len(dims) - 1}.")
     return _on_sites(noise(tuple(dims[site] for site in sites)), sites, dims)
+
+
+def _followed_by(first: Array, second: Array) -> Array:
+    """Long lists are composed as superoperators, so that they stay within D² operators."""
+    size = first.shape[-1]
+    if len(first) * len(second) <= size**2:
+        return (second[:, None] @ first).reshape(-1, size, size)
+    early, late = (choi_from_kraus(kraus).reshape((size,) * 4) for kraus in (first, second))
+    composed = np.einsum("iajb,acbd->icjd", early, late, optimize=True)
+    return kraus_from_choi(composed.reshape(size**2, size**2))
 
 
 def _on_sites(kraus: Array, sites: Sequence[int], dims: Dims) -> Array:

@@ -51,3 +51,11 @@ def bracket_bars(
     panel.set_xticks(range(len(groups)), groups)
     panel.set_ylabel(label)
     panel.legend(frameon=False, ncols=len(series), loc="lower center", bbox_to_anchor=(0.5, 1))
+
+
+def ranked_bars(panel: Axes, values: Mapping[str, float], label: str, *, log: bool = False) -> None:
+    """Horizontal bars, with the first at the top."""
+    panel.barh(list(values), list(values.values()), log=log)
+    panel.invert_yaxis()
+    panel.tick_params(axis="y", labelsize=8)
+    panel.set_xlabel(label)

@@ -9,7 +9,7 @@ from qcaliper.runtime.options import real_number, whole_number
 
 TIGHTEST_TOL = 1e-10
 W1_ITERATIONS = 20_000
-GATE_ITERATIONS = 1000
+GATE_ITERATIONS, GATE_TOL = 1000, 1e-5
 STEERING_ITERATIONS = 100
 _COUNTABLE_ITERATIONS = 2**62
 

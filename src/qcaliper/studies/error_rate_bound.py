@@ -15,9 +15,11 @@ from qcaliper.quantum.types import Array
 from qcaliper.report import figures
 from qcaliper.report.content import Report, Section, Table
 from qcaliper.studies.propositions import (
+    PREDICTION,
     SMALL_ROTATION,
     Inequality,
     choi_trace_distance,
+    predicted_distance,
     small_rotation,
     tally_table,
 )
@@ -29,6 +31,7 @@ _TRIALS, _QUICK_TRIALS = 200, 3
 _QUBITS, _SIZE = 2, 4
 _ERRORS, _SAMPLED_INPUTS = 3, 100
 _FLIP_PROBABILITY = 0.1
+_AS_PUBLISHED = "Sampled trace distance, Choi trace distance"
 _ERROR_KINDS: dict[str, Callable[..., Array]] = {
     "Haar-random errors": random_unitary,
     "Small rotations": small_rotation,
@@ -43,9 +46,11 @@ _METHOD = [
     f"Each trial draws a Haar-random two-qubit U, and {_ERRORS} errors with probabilities uniform "
     f"on the simplex. {SMALL_ROTATION} A sampled rate is the largest over {_SAMPLED_INPUTS} "
     "Haar-random inputs. A trial holds or fails only if the proven brackets say so.",
+    PREDICTION,
 ]
 _CAPTION = (
-    "The figure is after the paper's Figure 4. A bound fails above or right of the dashed line."
+    "The figure is after the paper's Figure 4. A bound fails above the line in the upper panels, "
+    "and to the right of it in the lower ones."
 )
 
 
@@ -67,6 +72,10 @@ def run(settings: Settings) -> Report:
             "shortfall": shortfall
         }
         data[kind] = {name: column.tolist() for name, column in columns.items()}
+    if any(summary[kind][_AS_PUBLISHED]["fails"] for kind in _ERROR_KINDS):
+        findings.append(
+            "The paper's finding of no violation is not reproduced by its own procedure."
+        )
     findings.append(
         "With the Choi trace distance the proposition is false in general: an error rate of "
         f"{example['rate']:.3f} has a bound of {example['choi_bound']:.3f}."
@@ -89,12 +98,14 @@ def _trial(draw: Callable[..., Array], rng: np.random.Generator) -> dict[str, fl
     recoveries = gate @ errors @ dagger(gate)
     distances = [gate_distance("identity", recovery, progress=False) for recovery in recoveries]
     stand_ins = [choi_trace_distance(np.eye(_SIZE), recovery) for recovery in recoveries]
+    predictions = [predicted_distance(np.eye(_SIZE), recovery) for recovery in recoveries]
     return {
         "rate_lower": rate.lower,
         "rate_upper": rate.upper,
         "sampled_trace_rate": trace_distance(kets @ gate.T, noisy).max() / _QUBITS,
         "sampled_rate": sampled / _QUBITS,
         "choi_bound": weights @ stand_ins / _QUBITS,
+        "predicted_bound": weights @ predictions / _QUBITS,
         "bound_lower": weights @ [distance.lower for distance in distances] / _QUBITS,
         "bound_upper": weights @ [distance.upper for distance in distances] / _QUBITS,
     }
@@ -104,12 +115,13 @@ def _inequalities(columns: dict[str, Array]) -> list[Inequality]:
     rate, stand_in = (columns["rate_lower"], columns["rate_upper"]), (columns["choi_bound"],) * 2
     return [
         Inequality(
-            "Sampled trace distance, Choi trace distance",
+            _AS_PUBLISHED,
             (columns["sampled_trace_rate"],) * 2,
             stand_in,
         ),
         Inequality("Sampled rate, Choi trace distance", (columns["sampled_rate"],) * 2, stand_in),
         Inequality("True rate, Choi trace distance", rate, stand_in),
+        Inequality("True rate, predicted distance", rate, (columns["predicted_bound"],) * 2),
         Inequality("True rate, true D", rate, (columns["bound_lower"], columns["bound_upper"])),
     ]
 
@@ -120,20 +132,22 @@ def _counterexample() -> dict[str, float]:
         "probability": p,
         "rate": gate_error_rate("identity", [(1 - p, "identity:2"), (p, flips)]).value,
         "choi_bound": p * choi_trace_distance(np.eye(_SIZE), flips) / _QUBITS,
-        "true_bound": p * gate_distance("identity", flips).upper / _QUBITS,
+        "true_bound": p * gate_distance(flips, "identity").upper / _QUBITS,
     }
 
 
 def _figure(inequalities: list[Inequality]) -> Figure:
-    _, sampled, stand_in, true = inequalities
-    figure, axes = figures.panels(2, 2)
+    _, sampled, stand_in, predicted, true = inequalities
+    figure, axes = figures.panels(2, 3)
     rates = {"true rate, lower end": true.quantity[0], "sampled rate": sampled.quantity[0]}
-    for k, (each, name) in enumerate([(stand_in, "the Choi trace distance"), (true, "the true D")]):
+    for k, (each, name) in enumerate(
+        [(stand_in, "Choi trace distance"), (predicted, "predicted distance"), (true, "true D")]
+    ):
         figures.scatter_about_diagonal(
             axes[k], each.bound[0], rates, (f"bound with {name}", "error rate")
         )
         ratios = {label: rate / each.bound[0] for label, rate in rates.items()}
-        figures.ratio_histogram(axes[2 + k], ratios, f"error rate / bound with {name}")
+        figures.ratio_histogram(axes[3 + k], ratios, "error rate / bound")
     return figure
 
 

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qcaliper.learn.w1_surrogate import W1Surrogate
 from qcaliper.quantum.channels import noisy_gate
+from qcaliper.quantum.ensembles import random_ket
 from qcaliper.quantum.gates import named_gate
+from qcaliper.quantum.matrices import projector
 from qcaliper.quantum.types import Array
 from qcaliper.report import figures
 from qcaliper.report.content import Report, Section, Table
@@ -27,6 +30,7 @@ _NOISES = {
 }
 _CORRELATED = {"both controls": "xxi", "a control and the target": "xix"}
 _BIT_AND_PHASE = [("X rotation", "Z rotation"), ("bit flip", "phase flip")]
+_SAMPLED_INPUTS = 500
 _EQUAL_WITHIN = 1e-4
 
 Case = tuple[str, str]  # A gate and a kind of noise.
@@ -54,8 +58,16 @@ def run(settings: Settings) -> Report:
     rates = dict(zip(cases, settings.each(bracket, cases), strict=True))
     claims = list(_claims(rates))
     findings = [f"{claim.text}: {claim.verdict}." for claim in claims]
-    data = {", ".join(case): {"lower": ends[0], "upper": ends[1]} for case, ends in rates.items()}
-    sections = [_rates_section(rates), _claims_section(claims, rates)]
+    estimates = {case: _estimated_rate(case, settings.seed) for case in cases}
+    data = {
+        ", ".join(case): {"lower": lower, "upper": upper, "estimate": estimates[case]}
+        for case, (lower, upper) in rates.items()
+    }
+    sections = [
+        _rates_section(rates),
+        _estimates_section(estimates),
+        _claims_section(claims, rates),
+    ]
     title = "Which gates suffer most from which noise?"
     return Report(title, settings.described(), findings, sections, dict(claims), data)
 
@@ -66,6 +78,16 @@ def _channel(gate: str, noise: str) -> Array:
     flips = named_gate(f"pauli:{_CORRELATED[noise]}")
     errors = [math.sqrt(1 - _PROBABILITY) * np.eye(len(flips)), math.sqrt(_PROBABILITY) * flips]
     return named_gate(gate) @ errors
+
+
+def _estimated_rate(case: Case, seed: int) -> float:
+    gate, kraus = named_gate(case[0]), _channel(*case)
+    kets, qubits = (
+        random_ket(len(gate), count=_SAMPLED_INPUTS, seed=seed),
+        len(gate).bit_length() - 1,
+    )
+    noisy = projector(kets @ kraus.swapaxes(1, 2)).sum(axis=0)
+    return float(W1Surrogate.pretrained(qubits).predict(kets @ gate.T, noisy).max() / qubits)
 
 
 def _claims(rates: Rates) -> Iterator[Claim]:
@@ -107,6 +129,15 @@ def _rates_section(rates: Rates) -> Section:
     series = {noise: np.array([rates[gate, noise] for gate in _GATES]) for noise in _NOISES}
     figures.bracket_bars(panel, _GATES, series, "W1 error rate")
     return Section("Error rates", paragraphs, Table(["Gate", *_NOISES], rows), figure)
+
+
+def _estimates_section(estimates: dict[Case, float]) -> Section:
+    text = (
+        f"The paper's method: the largest of a model's estimates over {_SAMPLED_INPUTS} random "
+        "inputs. These are not proofs, and sampling misses the worst input."
+    )
+    rows = [[gate, *(estimates[gate, noise] for noise in _NOISES)] for gate in _GATES]
+    return Section("The pretrained model's estimates", [text], Table(["Gate", *_NOISES], rows))
 
 
 def _claims_section(claims: list[Claim], rates: Rates) -> Section:

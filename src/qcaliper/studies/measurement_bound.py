@@ -8,9 +8,11 @@ from qcaliper.quantum.types import Array
 from qcaliper.report import figures
 from qcaliper.report.content import Report, Section, Table
 from qcaliper.studies.propositions import (
+    PREDICTION,
     SMALL_ROTATION,
     Inequality,
     choi_trace_distance,
+    predicted_distance,
     small_rotation,
     tally_table,
 )
@@ -54,6 +56,7 @@ def _trial(rng: np.random.Generator) -> dict[str, float]:
         "lipschitz_lower": constant.lower,
         "lipschitz_upper": constant.upper,
         "choi_trace_distance": choi_trace_distance(ideal, noisy),
+        "predicted_distance": predicted_distance(ideal, noisy),
         "distance_lower": distance.lower,
         "distance_upper": distance.upper,
     }
@@ -70,6 +73,9 @@ def _inequalities(columns: dict[str, Array]) -> list[Inequality]:
     return [
         Inequality(
             "2 λmax · Choi trace distance", gap, (factor * columns["choi_trace_distance"],) * 2
+        ),
+        Inequality(
+            "2 λmax · predicted distance", gap, (factor * columns["predicted_distance"],) * 2
         ),
         Inequality("2 λmax · D", gap, (factor * lower, factor * upper)),
         Inequality("(λmax − λmin) · D", gap, (spread * lower, spread * upper)),
@@ -96,6 +102,7 @@ def _trials_section(inequalities: list[Inequality]) -> Section:
         "Each trial draws a Haar-random two-qubit U and input, V as U followed by a small "
         "rotation, and M as a Hilbert–Schmidt random state scaled to a uniform λmax. "
         f"{SMALL_ROTATION} A trial holds or fails only if the proven brackets say so.",
+        PREDICTION,
         "The last two rows are the tighter bounds that follow from the duality of W1: the change "
         "is at most ‖M‖_L·D ≤ (λmax − λmin)·D, which is at most half of the published bound.",
     ]
@@ -104,13 +111,21 @@ def _trials_section(inequalities: list[Inequality]) -> Section:
 
 def _figure_section(columns: dict[str, Array], inequalities: list[Inequality]) -> Section:
     figure, (left, right) = figures.panels(1, 2)
-    series = {"Choi trace distance": columns["choi_trace_distance"]}
+    series = {
+        "Choi trace distance": columns["choi_trace_distance"],
+        "predicted": columns["predicted_distance"],
+    }
     figures.scatter_about_diagonal(
         left, columns["distance_lower"], series, ("D, lower end", "stand-in for D")
     )
-    shown = {each.name: each.ratios for each in (inequalities[0], inequalities[1], inequalities[3])}
+    shown = {each.name: each.ratios for each in inequalities[:3]}
     figures.ratio_histogram(right, shown, "probability gap / bound")
-    text = "After the paper's Figure 3. Its stand-in lies below D, so its bound is not guaranteed."
+    text = (
+        "After the paper's Figure 3. The Choi trace distance lies below D. Yet these trials "
+        "cannot fail: for "
+        "unitaries of dimension N, the worst trace distance is at most √(N/2) times that of the "
+        "Choi states, so the factor 2 covers up to 3 qubits."
+    )
     return Section("Distances and ratios", [text], figure=figure)
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qcaliper.learn.w1_surrogate import W1Surrogate
 from qcaliper.quantum.ensembles import random_unitary
 from qcaliper.quantum.measures import trace_distance
 from qcaliper.quantum.types import Array, Seed
@@ -15,6 +16,10 @@ _ROUND_OFF = 1e-9
 SMALL_ROTATION = (
     "A small rotation has Haar-random eigenvectors and eigenphases uniform in ±ε, with ε uniform "
     f"from {_STRENGTHS[0]} to {_STRENGTHS[1]}; the paper does not give its own."
+)
+PREDICTION = (
+    "The predicted distance is the pretrained model's estimate of W1 between the Choi states, "
+    "which is neither D nor a proof."
 )
 
 
@@ -67,3 +72,9 @@ def small_rotation(size: int, *, seed: Seed) -> Array:
 def choi_trace_distance(first: Array, second: Array) -> float:
     """What the paper uses for D. A unitary's entries are the amplitudes of its Choi state."""
     return float(trace_distance(first.ravel(), second.ravel()))
+
+
+def predicted_distance(first: Array, second: Array) -> float:
+    """The pretrained model's estimate of W1 between the Choi states of two gates."""
+    model = W1Surrogate.pretrained(2 * (len(first).bit_length() - 1))
+    return float(model.predict(first.ravel(), second.ravel(), workers=1)[0])

@@ -1,13 +1,16 @@
 """Closing in on the worst-case W1 of an error, with the cheapest proofs first."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from qcaliper.errors import ProofError
 from qcaliper.quantum.choi import choi_from_kraus, identity_choi, restricted, tensor_product
 from qcaliper.quantum.types import Array, Dims
+from qcaliper.runtime.ascent import Candidates
 from qcaliper.runtime.limits import Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.wasserstein.gates.covers import NEGLIGIBLE, Cover, NormBound, checked_bound
@@ -21,11 +24,9 @@ _WORTH_SHRINKING = 0.05  # Of the bracket's width: a program this close to its o
 
 
 class Bracket:
-    """The best input and the best covers so far, for the error with these Kraus operators."""
+    """The bounds and the best covers so far, for the error with these Kraus operators."""
 
-    def __init__(
-        self, error: Array, dims: Dims, rng: np.random.Generator, limits: Limits, status: Progress
-    ) -> None:
+    def __init__(self, error: Array, dims: Dims, limits: Limits, status: Progress) -> None:
         self._choi, self._dims, self._limits, self._status = (
             choi_from_kraus(error),
             dims,
@@ -35,9 +36,13 @@ class Bracket:
         self.lower, self.upper = 0.0, math.inf
         self.covers: tuple[Cover, ...] = ()
         self._offer(tuple(map(NormBound, _tensor_factors(self._choi, dims))))
-        self._inputs = InputSearch(identity_choi(error.shape[-1]) - self._choi, dims, self._is_open)
-        self.worst = self._inputs.search(varied_starts(dims, rng), limits.tol)
-        self.lower = max(float(self.worst.strengths[0]), 0)
+
+    def find_worst_input(self, rng: np.random.Generator) -> Candidates:
+        difference = identity_choi(math.prod(self._dims)) - self._choi
+        inputs = InputSearch(difference, self._dims, self._is_open)
+        worst = inputs.search(varied_starts(self._dims, rng), self._limits.tol)
+        self.lower = max(float(worst.strengths[0]), 0)
+        return worst
 
     @property
     def is_closed(self) -> bool:
@@ -66,9 +71,8 @@ class Bracket:
         estimates = [math.inf]
         for done, iterate in enumerate(splittings(difference, dims, sites, transposes=is_whole), 1):
             self._offer((*before, iterate.splitting, *after))
-            proven = iterate.splitting.bound(difference, dims, is_whole=is_whole)
             estimates.append(iterate.optimum)
-            slack = np.ptp([proven, *estimates[-3:]])
+            slack = np.ptp([iterate.splitting.cost, *estimates[-3:]])
             enough = _WORTH_SHRINKING * (self.upper - self.lower) if is_whole else 0
             settled = slack <= max(enough, self._limits.tol * iterate.optimum / 4)
             if (
@@ -79,8 +83,9 @@ class Bracket:
                 break
 
     def _offer(self, covers: tuple[Cover, ...]) -> None:
-        if (upper := checked_bound(covers, self._choi, self._dims)) < self.upper:
-            self.upper, self.covers = upper, covers
+        with contextlib.suppress(ProofError):  # Round-off in one iterate need not end the search.
+            if (upper := checked_bound(covers, self._choi, self._dims)) < self.upper:
+                self.upper, self.covers = upper, covers
 
     def _is_open(self) -> bool:
         self._status.show(f"Worst-case W1: {self.lower:.6g} to {self.upper:.6g}")

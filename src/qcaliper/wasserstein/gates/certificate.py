@@ -36,7 +36,7 @@ class GateCertificate:
     lower: float
     upper: float
     dims: Dims
-    is_rate: bool = field(repr=False)
+    is_rate: bool
     gate: Array = field(repr=False)
     kraus: Array = field(repr=False)
     state: Array = field(repr=False)

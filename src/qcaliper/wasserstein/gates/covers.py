@@ -49,10 +49,11 @@ class Splitting:
             return self.positive
         return self.positive + transpose_second(self.transposed, (size, size))
 
-    def bound(self, choi: Array, dims: Dims, *, is_whole: bool) -> float:
+    @property
+    def cost(self) -> float:
         return float(np.linalg.eigvalsh(trace_output(self.maps.sum(axis=(0, 1))))[-1] / 2)
 
-    def check(self, choi: Array, dims: Dims, *, is_whole: bool) -> None:
+    def checked_bound(self, choi: Array, dims: Dims, *, is_whole: bool) -> float:
         shape, difference = (len(dims), 2, *choi.shape), identity_choi(math.prod(dims)) - choi
         allowed = PROOF_TOLERANCE * np.abs(difference).max() / len(choi) + _ROUND_OFF
         require(is_whole or not len(self.transposed), "A factor's maps are not completely positive")
@@ -63,6 +64,7 @@ class Splitting:
         require_small(parts.sum(axis=0) - difference, allowed, "The parts do not sum to the error")
         for site, part in enumerate(parts):
             require_traceless_over(part, dims * 2, len(dims) + site, allowed)
+        return self.cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +76,8 @@ class NormBound:
 
     sites: tuple[int, ...]
 
-    def bound(self, choi: Array, dims: Dims, *, is_whole: bool) -> float:
-        spread = len(dims) if is_whole else sum(2 - 2 / d**2 for d in dims)
+    def checked_bound(self, choi: Array, dims: Dims, *, is_whole: bool) -> float:
+        spread = len(dims) if is_whole or len(dims) == 1 else sum(2 - 2 / d**2 for d in dims)
         if (distance := _distance_if_unitary(choi)) is not None:
             return spread * distance
         bound = spread * min(half_diamond_norm(identity_choi(math.prod(dims)) - choi), 1)
@@ -83,9 +85,6 @@ class NormBound:
             mean_weight, rest = _pauli_errors(choi, len(dims))
             return min(bound, mean_weight + spread * half_diamond_norm(rest))
         return bound
-
-    def check(self, choi: Array, dims: Dims, *, is_whole: bool) -> None:
-        """There is nothing to check: `bound` is the whole proof."""
 
 
 Cover: TypeAlias = Splitting | NormBound
@@ -99,8 +98,7 @@ def checked_bound(covers: Sequence[Cover], choi: Array, dims: Dims) -> float:
     factors, total = [restricted(choi, dims, group) for group in groups], 0.0
     for cover, factor in zip(covers, factors, strict=True):
         own = tuple(dims[site] for site in cover.sites)
-        cover.check(factor, own, is_whole=len(covers) == 1)
-        total += cover.bound(factor, own, is_whole=len(covers) == 1)
+        total += cover.checked_bound(factor, own, is_whole=len(covers) == 1)
     return total + len(dims) * half_diamond_norm(choi - tensor_product(factors, groups, dims))
 
 

@@ -9,7 +9,7 @@ from qcaliper.quantum.channels import Comparison, as_comparison
 from qcaliper.quantum.choi import choi_from_kraus
 from qcaliper.quantum.matrices import dagger
 from qcaliper.quantum.types import DimsLike, Seed
-from qcaliper.runtime.limits import GATE_ITERATIONS, W1_ITERATIONS, Limits
+from qcaliper.runtime.limits import GATE_ITERATIONS, GATE_TOL, W1_ITERATIONS, Limits
 from qcaliper.runtime.options import random_generator
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import serial_blas, worker_count
@@ -23,7 +23,7 @@ class GateResult(GateCertificate):
     """A certificate, and how it was reached.
 
     Attributes:
-        converged: Whether upper − lower ≤ tol · upper. For many channels no solver can get there.
+        converged: Whether upper − lower ≤ tol · upper + 1e-10. For some channels it cannot be.
         repair_distance: How far the gate and the channel were moved to make them exact.
     """
 
@@ -37,7 +37,7 @@ def gate_distance(
     dims: DimsLike | None = None,
     *,
     form: str | None = None,
-    tol: float = 1e-5,
+    tol: float = GATE_TOL,
     max_iterations: int = GATE_ITERATIONS,
     time_limit: float | None = None,
     seed: Seed = 0,
@@ -69,7 +69,7 @@ def gate_error_rate(
     dims: DimsLike | None = None,
     *,
     form: str | None = None,
-    tol: float = 1e-5,
+    tol: float = GATE_TOL,
     max_iterations: int = GATE_ITERATIONS,
     time_limit: float | None = None,
     seed: Seed = 0,
@@ -131,9 +131,10 @@ def worst_case(
 ) -> GateResult:
     undo, divisor = dagger(pair.gate), len(pair.dims) if is_rate else 1
     with Progress(enabled=progress) as status, serial_blas:
-        bracket = Bracket(pair.kraus @ undo, pair.dims, random_generator(seed), limits, status)
+        bracket = Bracket(pair.kraus @ undo, pair.dims, limits, status)
+        worst = bracket.find_worst_input(random_generator(seed))
         bracket.tighten()
-    state, (evidence,) = undo @ bracket.worst.points[0], bracket.worst.evidence
+    state, (evidence,) = undo @ worst.points[0], worst.evidence
     result = GateResult(
         lower=bracket.lower / divisor,
         upper=max(bracket.lower, bracket.upper) / divisor,

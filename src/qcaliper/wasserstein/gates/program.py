@@ -18,7 +18,8 @@ from qcaliper.quantum.matrices import nontrivial_part, positive_part, transpose_
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.wasserstein.gates.covers import Splitting
 
-ITERATIONS_PER_SLICE = 50
+# SCS holds Ctrl-C, and looks for it every 25 iterations. So a slice ends just after a look.
+ITERATIONS_PER_SLICE = 51
 _INTERRUPTED = -5
 
 

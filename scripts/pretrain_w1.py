@@ -1,0 +1,34 @@
+"""Rebuilds the pretrained W1 models: `uv run python scripts/pretrain_w1.py FOLDER [QUBITS ...]`."""
+
+from pathlib import Path
+
+import cyclopts
+
+import qcaliper as qc
+from qcaliper.learn import train_w1_surrogate
+
+MODELS = Path(__file__).parents[1] / "src" / "qcaliper" / "learn" / "pretrained"
+
+# The rows and their tolerance. The middle of a bracket is far nearer to W1 than the models are.
+DATA = {
+    2: (100_000, 1e-3),
+    3: (400_000, 1e-3),
+    4: (160_000, 1e-3),
+    5: (50_000, 1e-3),
+    6: (20_000, 3e-3),
+}
+
+
+def main(folder: Path, *qubits: int):
+    """Label pairs into FOLDER, which needs 7 GB and lets a run resume, and train on them."""
+    for n in qubits or DATA:
+        rows, tol = DATA[n]
+        model, scores = train_w1_surrogate(
+            qc.make_dataset(folder / str(n), qc.W1Pairs(n, tol=tol), rows)
+        )
+        model.save(MODELS / f"w1-{n}.npz")
+        print(n, scores)
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)

@@ -1,0 +1,1 @@
+"""Labelled data of any size, made on any executor and stored as shards."""

@@ -1,0 +1,113 @@
+"""Making the missing shards of a dataset. Workers only compute; this process alone writes."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import replace
+from pathlib import Path
+
+from qcaliper.datasets.recipes import Recipe
+from qcaliper.datasets.store import MANIFEST_NAME, Dataset, open_dataset
+from qcaliper.errors import InputError
+from qcaliper.io.files import PARTIAL_FILES, PathLike
+from qcaliper.quantum.types import Array
+from qcaliper.runtime.extras import import_extra
+from qcaliper.runtime.options import whole_number
+from qcaliper.runtime.progress import Progress
+from qcaliper.runtime.threads import thread_pool, worker_count
+
+MAX_ROWS = 10**9
+
+_SHARDS_PER_WORKER = 2  # In flight at once, which bounds the memory.
+_HEARTBEAT_SECONDS = 0.2
+_CONNECTION_SECONDS = 10
+
+
+def make_dataset(
+    folder: PathLike,
+    recipe: Recipe,
+    rows: int,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = True,
+) -> Dataset:
+    """Write labelled rows to a folder, or finish or extend an earlier run with the same recipe.
+
+    The rows are the same for any workers, and a larger `rows` continues a smaller one.
+
+    Args:
+        workers: Local threads, or how many of a cluster's to keep busy. By default, all.
+        scheduler: The address of a Dask scheduler. Its workers need qcaliper, but no shared disk.
+    """
+    wanted = Dataset(
+        Path(folder), recipe.settings, whole_number(rows, "rows", 1, MAX_ROWS), recipe.shard_rows
+    )
+    with _executor(scheduler, workers) as (executor, threads), Progress(enabled=progress) as status:
+        dataset = _prepared(wanted)
+        show_count = status.counter("Dataset", "rows", dataset.rows)
+        done, missing = (
+            dataset.shard_count - sum(1 for _ in dataset.missing_shards()),
+            dataset.missing_shards(),
+        )
+        running: dict[Future[dict[str, Array]], int] = {}
+        while True:
+            for index in itertools.islice(missing, _SHARDS_PER_WORKER * threads - len(running)):
+                running[executor.submit(recipe.shard, index)] = index
+            if not running:
+                return replace(dataset, rows=wanted.rows)
+            for future in wait(running, _HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
+                dataset.write_shard(running.pop(future), future.result())
+                done += 1
+            show_count(min(done * dataset.shard_rows, dataset.rows))
+
+
+def _prepared(wanted: Dataset) -> Dataset:
+    """Claim the folder, or check that it holds the same dataset. It never gets shorter."""
+    folder = wanted.folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    if (folder / MANIFEST_NAME).exists():
+        existing = open_dataset(folder)
+        _check_same_settings(existing, wanted)
+        wanted = replace(wanted, rows=max(wanted.rows, existing.rows))
+    elif any(not entry.match(PARTIAL_FILES) for entry in folder.iterdir()):
+        raise InputError(f"{folder} is neither empty nor a dataset.")
+    for leftover in folder.glob(PARTIAL_FILES):
+        leftover.unlink()
+    wanted.write_manifest()
+    return wanted
+
+
+def _check_same_settings(existing: Dataset, wanted: Dataset) -> None:
+    old, new = (each.settings | {"shard_rows": each.shard_rows} for each in (existing, wanted))
+    changes = [
+        f"{name} is {old.get(name)}, not {new[name]}" for name in new if old.get(name) != new[name]
+    ]
+    if changes:
+        raise InputError(
+            f"{existing.folder} holds a dataset with other settings: {'; '.join(changes)}. Use "
+            "those, or another folder."
+        )
+
+
+@contextlib.contextmanager
+def _executor(scheduler: str | None, workers: int | None) -> Iterator[tuple[Executor, int]]:
+    """An executor, and the number of its threads."""
+    if scheduler is None:
+        with thread_pool(worker_count(workers)) as threads:
+            yield threads, worker_count(workers)
+        return
+    distributed = import_extra("distributed", "cluster")
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECTION_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        count = (
+            max(sum(client.nthreads().values()), 1) if workers is None else worker_count(workers)
+        )
+        yield client.get_executor(pure=False), count

@@ -1,0 +1,76 @@
+"""The families of pairs of states that W1 datasets are made of."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from qcaliper.datasets import qubit_states as states
+from qcaliper.datasets.qubit_states import Draw, Rng, one_of, with_noise
+from qcaliper.errors import InputError
+from qcaliper.quantum.matrices import hermitian_part
+from qcaliper.quantum.types import Array
+from qcaliper.runtime.options import choice
+
+PairDraw: TypeAlias = Callable[[int, int, Rng], tuple[Array, Array]]
+
+_STRUCTURED = [states.product, states.ghz, states.w, states.graph, states.thermal, states.circuit]
+_SAME_STATE = 1e-9
+
+
+def _independent(draw: Draw) -> PairDraw:
+    return lambda n, count, rng: (draw(n, count, rng), draw(n, count, rng))
+
+
+def _against_others(draw: Draw) -> PairDraw:
+    """Against its own family, another family or a reference state. A third of those are noisy."""
+
+    def pairs(n: int, count: int, rng: Rng) -> tuple[Array, Array]:
+        rhos = draw(n, count, rng)
+        sigmas = one_of(draw, draw, one_of(*_STRUCTURED), states.reference)(n, count, rng)
+        noisy = (rng.random(count) < 1 / 3) | (np.abs(rhos - sigmas).max((1, 2)) < _SAME_STATE)
+        return rhos, np.where(noisy[:, None, None], with_noise(sigmas, rng), sigmas)
+
+    return pairs
+
+
+def _against_noisy_self(n: int, count: int, rng: Rng) -> tuple[Array, Array]:
+    rhos = one_of(states.pure, states.mixed, *_STRUCTURED)(n, count, rng)
+    return rhos, with_noise(rhos, rng)
+
+
+FAMILIES: dict[str, PairDraw] = {
+    "pure": _independent(states.pure),
+    "mixed": _independent(states.mixed),
+    "choi": _independent(states.choi),
+    "product": _independent(states.product),
+    "ghz": _against_others(states.ghz),
+    "w": _against_others(states.w),
+    "graph": _against_others(states.graph),
+    "thermal": _against_others(states.thermal),
+    "circuit": _against_others(states.circuit),
+    "noisy": _against_noisy_self,
+}
+_GROUPS = {"combined": ["pure", "mixed", "choi"], "all": list(FAMILIES)}
+
+
+def family_names(asked: Sequence[str], qubits: int) -> tuple[str, ...]:
+    """The families that names of families and of groups stand for, in their standard order."""
+    wanted: set[str] = set()
+    for word in [asked] if isinstance(asked, str) else asked:
+        name = choice(word, "Each family", [*FAMILIES, *_GROUPS])
+        if name == "choi" and qubits % 2:
+            raise InputError(f"A Choi state has an even number of qubits; got {qubits}.")
+        wanted.update(_GROUPS.get(name, [name]))
+    if not wanted:
+        raise InputError("families must name at least one family.")
+    return tuple(name for name in FAMILIES if name in wanted and (name != "choi" or not qubits % 2))
+
+
+def draw_pairs(labels: Array, qubits: int, rng: Rng) -> tuple[Array, Array]:
+    """A pair for each name of a family."""
+    rhos, sigmas = np.empty((2, len(labels), 2**qubits, 2**qubits), complex)
+    for name in np.unique(labels):
+        rows = labels == name
+        rhos[rows], sigmas[rows] = FAMILIES[name](qubits, int(rows.sum()), rng)
+    return hermitian_part(rhos), hermitian_part(sigmas)
