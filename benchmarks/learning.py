@@ -93,7 +93,7 @@ def other_inputs(ions: Path | None = None):
     print_header("Choi state against the identity's", "W1", "Estimate", "95% interval")
     for gate in ["cnot", "cs", "swap"]:
         proven = qc.choi_distance(gate, "identity")
-        (estimate,), (low,), (high,) = W1Surrogate.pretrained(4).predict_interval(
+        (estimate,), (low,), (high,), _ = W1Surrogate.pretrained(4).predict_interval(
             proven.rho, proven.sigma
         )
         print_row(gate, f"{proven.value:.4f}", f"{estimate:.4f}", f"{low:.4f} to {high:.4f}")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-import qcaliper as qc
+import qcaliper.learn
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -54,7 +54,8 @@ def test_example_scripts(script, capsys):
     assert capsys.readouterr().out
 
 
-def test_every_public_name_imports_and_is_in_the_manual():
+@pytest.mark.parametrize("package", [qcaliper, qcaliper.learn], ids=["qcaliper", "learn"])
+def test_every_public_name_imports_and_is_in_the_manual(package):
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    assert all(getattr(qc, name).__doc__ for name in qc.__all__)
-    assert [name for name in qc.__all__ if not re.search(rf"\b{name}\b", manual)] == []
+    assert all(getattr(package, name).__doc__ for name in package.__all__)
+    assert [name for name in package.__all__ if not re.search(rf"\b{name}\b", manual)] == []

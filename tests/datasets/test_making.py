@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -46,12 +47,15 @@ def test_a_killed_run_resumes(tmp_path, expected, cli):
     options = ["dataset", str(tmp_path), "--rows=3000", "--qubits=5", "--label=trace-distance"]
     with subprocess.Popen([sys.executable, "-m", "qcaliper", *options, "--workers=1"]) as process:
         wait_for(tmp_path / "shard-000002.npz")
+        process.send_signal(signal.SIGSTOP)
+        refusal = cli.error(*options)
         process.kill()
+    assert "Another run" in refusal
     with pytest.raises(qc.InputError, match="finish it"):
         fingerprint(qc.open_dataset(tmp_path))
     assert cli.json(*options)["rows"] == 3000
     assert fingerprint(qc.open_dataset(tmp_path)) == expected
-    assert len(list(tmp_path.iterdir())) == len(expected) + 1
+    assert not list(tmp_path.glob("*.partial"))
 
 
 def test_a_full_disk_loses_nothing(tmp_path, expected, monkeypatch):
@@ -110,6 +114,15 @@ def test_runs_are_never_mixed(tmp_path):
         first.columns("label")
     with pytest.raises(qc.InputError, match="neither empty nor a dataset"):
         qc.make_dataset(tmp_path, RECIPE, 10)
+
+
+def test_a_damaged_shard_can_be_made_again(tmp_path):
+    whole = fingerprint(qc.make_dataset(tmp_path, RECIPE, 200))
+    (tmp_path / "shard-000001.npz").write_bytes(b"PK")
+    with pytest.raises(qc.InputError, match="delete it"):
+        fingerprint(qc.open_dataset(tmp_path))
+    (tmp_path / "shard-000001.npz").unlink()
+    assert fingerprint(qc.make_dataset(tmp_path, RECIPE, 200)) == whole
 
 
 def test_version_1_still_opens():

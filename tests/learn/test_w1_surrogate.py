@@ -53,6 +53,8 @@ def test_symmetries(qubits, seed, share):
 def test_edge_cases():
     model = W1Surrogate.pretrained(3)
     assert model.predict("ghz:3", "ghz:3").tolist() == [0]
+    flawed = model.predict_interval(np.diag([1.08, -0.08] + [0] * 6), "zero:3")
+    assert flawed.repair_distance == pytest.approx([0.08])
     assert model.predict([], []).shape == (0,)
     for states in ["ghz:2", "zero:1:8"]:
         with pytest.raises(qc.InputError, match="for 3 qubits"):
@@ -92,6 +94,8 @@ def test_unfit_datasets_and_damaged_models(cli, tmp_path):
     assert "not labelled with W1" in cli.error("train", tmp_path / "a", "--out", tmp_path / "m.npz")
     cli.output("dataset", tmp_path / "b", "--rows=50", "--qubits=2")
     assert "400 pairs" in cli.error("train", tmp_path / "b", "--out", tmp_path / "m.npz")
+    cli.output("dataset", tmp_path / "c", "--rows=500", "--qubits=2", "--tol=0.5")
+    assert "tol of 0.005" in cli.error("train", tmp_path / "c", "--out", tmp_path / "m.npz")
     members = dict(np.load(FIXTURE))
     np.savez(tmp_path / "m.npz", **members | {"log_ratio/0": members["log_ratio/0"][1:]})
     assert "cannot be read" in cli.error("predict", "bell", "bell", "--model", tmp_path / "m.npz")

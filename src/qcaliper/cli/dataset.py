@@ -50,9 +50,11 @@ def dataset(
     from qcaliper.cli.output import print_json
     from qcaliper.datasets.making import make_dataset
     from qcaliper.datasets.recipes import W1Pairs
+    from qcaliper.datasets.store import open_dataset
 
     recipe = W1Pairs(qubits, families.replace(",", " ").split(), label, uniform, tol, seed)
-    made = make_dataset(folder, recipe, rows, workers=workers, scheduler=scheduler)
+    make_dataset(folder, recipe, rows, workers=workers, scheduler=scheduler)
+    made = open_dataset(folder)
     if json:
         print_json({"folder": str(folder), "rows": len(made), **made.settings})
     else:

@@ -25,7 +25,7 @@ def study(
     out
         The report's path, `NAME.html` by default. The JSON file goes beside it.
     quick
-        A small size that takes seconds.
+        A small size that takes under a minute.
     seed
         The same seed gives the same numbers, for any number of workers.
     workers

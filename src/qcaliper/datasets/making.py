@@ -7,6 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import replace
 from pathlib import Path
 
+import filelock
+
 from qcaliper.datasets.recipes import Recipe
 from qcaliper.datasets.store import MANIFEST_NAME, Dataset, open_dataset
 from qcaliper.errors import InputError
@@ -41,45 +43,52 @@ def make_dataset(
         workers: Local threads, or how many of a cluster's to keep busy. By default, all.
         scheduler: The address of a Dask scheduler. Its workers need qcaliper, but no shared disk.
     """
-    wanted = Dataset(
-        Path(folder), recipe.settings, whole_number(rows, "rows", 1, MAX_ROWS), recipe.shard_rows
-    )
-    with _executor(scheduler, workers) as (executor, threads), Progress(enabled=progress) as status:
-        dataset = _prepared(wanted)
+    count = whole_number(rows, "rows", 1, MAX_ROWS)
+    wanted = Dataset(Path(folder), recipe.settings, count, recipe.shard_rows)
+    with (
+        _executor(scheduler, workers) as (executor, threads),
+        _claimed(wanted) as dataset,
+        Progress(enabled=progress) as status,
+    ):
         show_count = status.counter("Dataset", "rows", dataset.rows)
-        done, missing = (
-            dataset.shard_count - sum(1 for _ in dataset.missing_shards()),
-            dataset.missing_shards(),
-        )
+        done = dataset.shard_count - sum(1 for _ in dataset.missing_shards())
+        missing = dataset.missing_shards()
         running: dict[Future[dict[str, Array]], int] = {}
         while True:
             for index in itertools.islice(missing, _SHARDS_PER_WORKER * threads - len(running)):
                 running[executor.submit(recipe.shard, index)] = index
             if not running:
-                return replace(dataset, rows=wanted.rows)
+                return wanted
             for future in wait(running, _HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
                 dataset.write_shard(running.pop(future), future.result())
                 done += 1
             show_count(min(done * dataset.shard_rows, dataset.rows))
 
 
-def _prepared(wanted: Dataset) -> Dataset:
-    """Claim the folder, or check that it holds the same dataset. It never gets shorter."""
-    folder = wanted.folder
+@contextlib.contextmanager
+def _claimed(wanted: Dataset) -> Iterator[Dataset]:
+    """Hold the folder against other runs. A dataset in it must match, and never gets shorter."""
+    folder, manifest = wanted.folder, wanted.folder / MANIFEST_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        if not manifest.exists() and any(
+            not entry.match(".qcaliper-*") for entry in folder.iterdir()
+        ):
+            raise InputError(f"{folder} is neither empty nor a dataset.")
+        lock = filelock.FileLock(folder / ".qcaliper-lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"Another run is writing to {folder}.") from None
     except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    if (folder / MANIFEST_NAME).exists():
-        existing = open_dataset(folder)
-        _check_same_settings(existing, wanted)
-        wanted = replace(wanted, rows=max(wanted.rows, existing.rows))
-    elif any(not entry.match(PARTIAL_FILES) for entry in folder.iterdir()):
-        raise InputError(f"{folder} is neither empty nor a dataset.")
-    for leftover in folder.glob(PARTIAL_FILES):
-        leftover.unlink()
-    wanted.write_manifest()
-    return wanted
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    with lock:
+        if manifest.exists():
+            existing = open_dataset(folder)
+            _check_same_settings(existing, wanted)
+            wanted = replace(wanted, rows=max(wanted.rows, existing.rows))
+        for leftover in folder.glob(PARTIAL_FILES):
+            leftover.unlink()
+        wanted.write_manifest()
+        yield wanted
 
 
 def _check_same_settings(existing: Dataset, wanted: Dataset) -> None:

@@ -39,7 +39,7 @@ class W1Pairs:
         families: They take turns. "combined" and "all" stand for several.
         label: "w1", as the middle of a proven bracket, or "trace-distance".
         uniform: Move each second state towards the first, so that the labels are spread evenly
-            from 0 to as far as the families reach.
+            from 0 to as far as each shard's further half reaches.
     """
 
     qubits: int

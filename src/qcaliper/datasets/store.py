@@ -39,7 +39,12 @@ class Dataset:
             )
         for index in range(self.shard_count):
             path = self._path(index)
-            shard = read_archive(path, SHARD)
+            try:
+                shard = read_archive(path, SHARD)
+            except InputError as error:
+                raise InputError(
+                    f"{error} If it is damaged, delete it and resume the run."
+                ) from None
             if shard.content != self._header(index):
                 raise InputError(f"{path} belongs to another dataset, or to another place in it.")
             wanted = self.rows - index * self.shard_rows

@@ -24,7 +24,7 @@ from qcaliper.wasserstein.certificate import state_difference
 from qcaliper.wasserstein.distance import w1_dims
 
 FORMAT = Format("qcaliper W1 model", 1)
-PRETRAINED_QUBITS = (2, 6)
+PRETRAINED_QUBITS = range(2, 7)
 
 _ENTRIES_PER_PIECE = 2**16
 
@@ -35,6 +35,7 @@ class W1Estimates(NamedTuple):
     estimate: Array
     low: Array
     high: Array
+    repair_distance: Array  # The larger of the moves that made the two inputs states.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,11 @@ class W1Surrogate:
     @functools.cache
     def pretrained(cls, n_qubits: int) -> Self:
         """The model that comes with qcaliper, for 2 to 6 qubits."""
-        name = f"w1-{whole_number(n_qubits, 'n_qubits', *PRETRAINED_QUBITS)}.npz"
+        if n_qubits not in PRETRAINED_QUBITS:
+            raise InputError(
+                f"Pretrained models are for 2 to 6 qubits, not {n_qubits!r}. Train one, or use w1."
+            )
+        name = f"w1-{int(n_qubits)}.npz"
         with resources.as_file(resources.files("qcaliper.learn") / "pretrained" / name) as path:
             return cls.load(path)
 
@@ -68,28 +73,28 @@ class W1Surrogate:
     ) -> W1Estimates:
         """The estimates with their 95% intervals, which may cover less on unfamiliar states."""
 
+        size = 2**self.n_qubits
+
         def estimate(pair: tuple[Operands, Operands], _: Checkpoint) -> Array:
             self._check_qubits(*pair)
-            differences = state_difference(*(validate(given).matrices for given in pair))
-            return np.column_stack(
-                self.from_invariants(w1_invariants(differences.reshape(-1, size, size)))
-            )
+            (first, moved_first), (second, moved_second) = map(validate, pair)
+            known = w1_invariants(state_difference(first, second).reshape(-1, size, size))
+            moved = np.maximum(moved_first, moved_second).reshape(-1)
+            return np.column_stack(self.from_invariants(known)._replace(repair_distance=moved))
 
-        size = 2**self.n_qubits
         streams = StateStream(rhos, "rhos"), StateStream(sigmas, "sigmas")
         pieces = paired_pieces(*streams, lambda _: max(_ENTRIES_PER_PIECE // size**2, 8))
         rows = map_in_order(estimate, pieces, worker_count(workers), lambda _: None)
-        return W1Estimates(*np.concatenate(rows or [np.zeros((0, 3))]).T)
+        return W1Estimates(*np.concatenate(rows or [np.zeros((0, 4))]).T)
 
     def from_invariants(self, known: Invariants) -> W1Estimates:
-        centre, half_width = (
-            self.log_ratio(known.features),
-            np.exp(np.minimum(self.log_half_width(known.features), 2)),
-        )
+        centre = self.log_ratio(known.features)
+        half_width = np.exp(np.minimum(self.log_half_width(known.features), 2))
         most = np.log(np.maximum(known.upper, 1e-300) / np.maximum(known.lower, 1e-300))
         centre = np.clip(centre, 0, most)
         ratios = np.exp([centre, centre - half_width, centre + half_width])
-        return W1Estimates(*np.clip(known.lower * ratios, known.lower, known.upper))
+        estimate, low, high = np.clip(known.lower * ratios, known.lower, known.upper)
+        return W1Estimates(estimate, low, high, np.zeros(len(centre)))
 
     def save(self, path: PathLike) -> None:
         """Write plain arrays, atomically. Only an earlier model is replaced."""

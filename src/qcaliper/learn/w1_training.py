@@ -23,6 +23,7 @@ _CALIBRATION_SHARE = 0.1
 _WIDTHS, _ERROR_WIDTHS = (128, 128, 64), (48, 24)
 _ROWS_SEEN, _EPOCHS = 12_000_000, (20, 300)
 _DISTINCT = 1e-9  # Nearer states differ by little but round-off.
+_WIDEST_LABEL = 5e-3
 _LEAST_ERROR = 3e-4
 
 
@@ -44,7 +45,7 @@ class Scores(NamedTuple):
 
 
 class Training(NamedTuple):
-    """A model, and its scores on the rows that only calibrated it."""
+    """A model, and its scores on the rows that only calibrated it and repeat no other."""
 
     model: W1Surrogate
     held_out: Scores
@@ -55,6 +56,8 @@ def train_w1_surrogate(dataset: Dataset, *, seed: int = 0, progress: bool = True
     seed = whole_number(seed, "seed", 0, 2**32 - 1)
     if dataset.settings.get("label") != "w1":
         raise InputError(f"{dataset.folder} is not labelled with W1.")
+    if dataset.settings["tol"] > _WIDEST_LABEL:
+        raise InputError(f"Labels must have a tol of {_WIDEST_LABEL} or less, to calibrate by.")
     with Progress(enabled=progress) as status, serial_blas:
         known, lower, upper = _rows(dataset, status)
         if len(lower) < LEAST_ROWS:
@@ -77,8 +80,17 @@ def train_w1_surrogate(dataset: Dataset, *, seed: int = 0, progress: bool = True
         log_half_width = fit(log_errors, _ERROR_WIDTHS, epochs // 4)
     _calibrate(log_half_width, features[held], log_errors[held])
     model = W1Surrogate(dataset.settings["qubits"], log_ratio, log_half_width)
+    if not (is_repeat := repeats(features[held], features[seen])).all():
+        held = held[~is_repeat]
     estimates = model.from_invariants(Invariants(*(column[held] for column in known)))
     return Training(model, Scores.of(estimates, lower[held], upper[held]))
+
+
+def repeats(rows: Array, earlier: Array) -> Array:
+    """Which rows also occur among the earlier ones. Named states have only so many pairs."""
+    own, others = ([row.tobytes() for row in table.round(9) + 0.0] for table in (rows, earlier))
+    known = set(others)
+    return np.array([row in known for row in own], bool)
 
 
 def _rows(dataset: Dataset, status: Progress) -> tuple[Invariants, Array, Array]:

@@ -12,7 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from qcaliper.datasets.making import make_dataset
 from qcaliper.datasets.recipes import W1Pairs
 from qcaliper.learn.pair_features import FLOOR, PairFeatures
-from qcaliper.learn.w1_training import train_w1_surrogate
+from qcaliper.learn.w1_training import repeats, train_w1_surrogate
 from qcaliper.learn.zoo import published_regressors
 from qcaliper.quantum.types import Array
 from qcaliper.report import figures
@@ -43,7 +43,7 @@ _METHOD = [
     f"Eigenvalues are floored at {FLOOR:g} inside logarithms, because the relative entropy of pure "
     "states is infinite. Settings that the paper leaves open have their libraries' defaults, and "
     "nothing is tuned. The SVR ignores errors under its default of 0.1. The network alone uses the "
-    "validation rows.",
+    "validation rows. Test pairs that also occur in training are left out.",
 ]
 
 
@@ -69,8 +69,8 @@ def run(settings: Settings) -> Report:
                 {name: outcome.scores[name] for name in leaders},
                 outcome._asdict(),
             )
-            described = (f"{name} has MAE {outcome.scores[name]['MAE']:.2g}" for name in leaders)
-            findings.append(f"{heading}: of the paper's models, the best, {'; '.join(described)}.")
+            errors = "; ".join(f"{name}, {outcome.scores[name]['MAE']:.2g}" for name in leaders)
+            findings.append(f"{heading}. The least mean absolute error: {errors}.")
             sections.append(_table_section(heading, outcome, qubits))
             if qubits == min(3, max(sizes)):
                 sections += _figure_sections(heading, outcome)
@@ -83,6 +83,8 @@ def _experiment(recipe: W1Pairs, split: tuple[int, int, int], settings: Settings
     with tempfile.TemporaryDirectory() as folder:
         dataset = make_dataset(folder, recipe, sum(split), workers=settings.workers)
         rho, sigma, labels = dataset.columns("rho", "sigma", "label")
+        differences = (rho - sigma).reshape(len(rho), -1)
+        test = test[~repeats(differences[test], differences[train])]
         predictions = {}
         if recipe.label == "w1":
             model, _ = train_w1_surrogate(replace(dataset, rows=len(train)), seed=settings.seed)
