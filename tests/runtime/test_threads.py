@@ -46,6 +46,6 @@ def test_overlapping_pools_leave_blas_as_it_was():
     first.__enter__()
     second.__enter__()
     first.__exit__(None, None, None)
-    assert threadpool_info()[0]["num_threads"] == 1
+    assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
     second.__exit__(None, None, None)
     assert threadpool_info() == before

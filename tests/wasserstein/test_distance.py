@@ -1,5 +1,7 @@
 import functools
 import multiprocessing
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -151,12 +153,14 @@ def test_calls_from_threads():
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
-@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 def test_a_call_from_a_forked_child():
-    expected = solve(0)
-    context = multiprocessing.get_context("fork")
-    answers = context.Queue()
-    child = context.Process(target=lambda: answers.put(solve(0)), daemon=True)
-    child.start()
-    assert answers.get(timeout=120) == expected
-    child.join()
+    """In a process of its own, because other tests load libraries that cannot be forked."""
+    code = """
+import multiprocessing, qcaliper as qc
+def solve(seed):
+    return qc.w1_batch(*qc.random_state(8, count=2, seed=seed), workers=2).value.tolist()
+expected = solve(0)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert pool.apply(solve, [0]) == expected
+"""
+    assert subprocess.run([sys.executable, "-c", code], timeout=120, check=False).returncode == 0

@@ -8,6 +8,7 @@ import contextlib
 import functools
 import math
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
@@ -105,7 +106,7 @@ class _SerialBlas:
     def __enter__(self) -> None:
         with self._lock:
             if self._holders == 0:
-                self._limit = _blas_controller().limit(limits=1, user_api="blas")
+                self._limit = _blas_controller(len(sys.modules)).limit(limits=1, user_api="blas")
             self._holders += 1
 
     def __exit__(self, *_: object) -> None:
@@ -118,8 +119,9 @@ class _SerialBlas:
         self._lock = threading.Lock()
 
 
-@functools.cache
-def _blas_controller() -> Any:
+@functools.lru_cache(maxsize=1)
+def _blas_controller(modules_loaded: int) -> Any:
+    """Finding the libraries is slow, and only an import can bring another."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
