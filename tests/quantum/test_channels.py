@@ -184,7 +184,7 @@ def measured_circuit():
         (("cnot", quantum_info.Kraus([0.5 * CNOT])), "not a channel"),
         (("cnot", SUPEROPERATOR / 4, "superoperator"), "not a channel"),
         (("z", [(0.5, np.diag([2**0.5, 0])), (0.5, np.diag([0, 2**0.5]))]), "not unitary"),
-        (("x", qutip.to_superpauli(qutip.to_super(qutip.sigmax()))), "to_super"),
+        (("x", qutip.Qobj(np.eye(4), [[[2], [2]]] * 2, superrep="pauli")), "to_super"),
         (("x", qutip.QobjEvo(qutip.sigmax())), "QobjEvo"),
         (("bit-flip:0.1", "x"), "second argument"),
         (("cnot", []), "square matrix"),
