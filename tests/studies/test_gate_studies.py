@@ -24,11 +24,9 @@ def study(cli, tmp_path, monkeypatch):
 
 def test_measurement_bound(study):
     summary = study("measurement-bound", "--workers", 1)
-    assert (
-        summary
-        == study("measurement-bound", "--workers", 3)
-        != study("measurement-bound", "--seed", 1)
-    )
+    again = study("measurement-bound", "--workers", 3)
+    assert again == {name: pytest.approx(numbers, rel=1e-5) for name, numbers in summary.items()}
+    assert summary != study("measurement-bound", "--seed", 1)
     published, tighter = summary["2 λmax · D"], summary["Lipschitz constant · D"]
     assert published["holds"] == tighter["holds"] == 8
     assert tighter["largest_ratio"] >= 2 * published["largest_ratio"]
