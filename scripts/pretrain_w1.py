@@ -6,8 +6,7 @@ import cyclopts
 
 import qcaliper as qc
 from qcaliper.learn import train_w1_surrogate
-
-MODELS = Path(__file__).parents[1] / "src" / "qcaliper" / "learn" / "pretrained"
+from qcaliper.learn.networks import PRETRAINED
 
 # The rows and their tolerance. The middle of a bracket is far nearer to W1 than the models are.
 DATA = {
@@ -26,7 +25,7 @@ def main(folder: Path, *qubits: int):
         model, scores = train_w1_surrogate(
             qc.make_dataset(folder / str(n), qc.W1Pairs(n, tol=tol), rows)
         )
-        model.save(MODELS / f"w1-{n}.npz")
+        model.save(PRETRAINED / f"w1-{n}.npz")
         print(n, scores)
 
 

@@ -1,7 +1,8 @@
 from .datasets.making import make_dataset as make_dataset
-from .datasets.recipes import W1Pairs as W1Pairs
+from .datasets.steering_recipe import SteeringStates as SteeringStates
 from .datasets.store import Dataset as Dataset
 from .datasets.store import open_dataset as open_dataset
+from .datasets.w1_recipe import W1Pairs as W1Pairs
 from .errors import InputError as InputError
 from .errors import ProofError as ProofError
 from .io.certificates import load_certificates as load_certificates

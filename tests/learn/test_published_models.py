@@ -5,7 +5,7 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 
 import qcaliper as qc
-from benchmarks.learning import features_by_loop
+from benchmarks.w1_models import features_by_loop
 from qcaliper.learn import PairFeatures, published_regressors
 
 

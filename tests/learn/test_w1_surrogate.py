@@ -64,7 +64,7 @@ def test_edge_cases():
 
 
 def test_the_weights_are_small():
-    files = list((resources.files("qcaliper.learn") / "pretrained").iterdir())
+    files = list((resources.files("qcaliper.learn") / "pretrained").glob("w1-*"))
     assert len(files) == 5
     assert sum(len(file.read_bytes()) for file in files) < 2e6
 
@@ -91,7 +91,7 @@ def test_from_a_dataset_to_predictions(cli, tmp_path):
 
 def test_unfit_datasets_and_damaged_models(cli, tmp_path):
     cli.output("dataset", tmp_path / "a", "--rows=500", "--qubits=2", "--label=trace-distance")
-    assert "not labelled with W1" in cli.error("train", tmp_path / "a", "--out", tmp_path / "m.npz")
+    assert "needs w1 labels" in cli.error("train", tmp_path / "a", "--out", tmp_path / "m.npz")
     cli.output("dataset", tmp_path / "b", "--rows=50", "--qubits=2")
     assert "400 pairs" in cli.error("train", tmp_path / "b", "--out", tmp_path / "m.npz")
     cli.output("dataset", tmp_path / "c", "--rows=500", "--qubits=2", "--tol=0.5")

@@ -1,7 +1,10 @@
 """`qcaliper dataset`."""
 
+import dataclasses
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+
+from qcaliper.errors import InputError
 
 
 def dataset(
@@ -9,35 +12,44 @@ def dataset(
     /,
     *,
     rows: int,
-    qubits: int,
+    task: Literal["w1", "steering"] = "w1",
     families: str = "all",
-    label: Literal["w1", "trace-distance"] = "w1",
-    uniform: bool = False,
-    tol: float = 1e-6,
+    label: Literal["w1", "trace-distance", "see-saw", "random-spin"] | None = None,
+    qubits: int | None = None,
+    uniform: bool | None = None,
+    tol: float | None = None,
+    settings: int | None = None,
+    balanced: bool | None = None,
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
     json: bool = False,
 ) -> None:
-    """Write pairs of states, labelled with their distance. Run it again to resume or to extend.
+    """Write labelled states. Run it again to resume or to extend.
 
     Parameters
     ----------
     folder
         A new or empty folder, or one from an earlier run with the same settings.
     rows
-        How many pairs.
-    qubits
-        From 2 to 8.
+        How many pairs or states.
+    task
+        Pairs of states of qubits with their distance, or two-qutrit states with their steering.
     families
-        A list such as `ghz,w`, from pure, mixed, choi, product, ghz, w, graph, thermal, circuit and
-        noisy. `combined` is the first three.
+        A list such as `ghz,w`, or for steering `rank-6,werner`. A wrong name lists them all.
     label
-        A proven bracket on W1, or the trace distance.
+        `w1` (the default) or `trace-distance`; for steering, `see-saw` (the default) or
+        `random-spin`.
+    qubits
+        For W1: from 2 to 8.
     uniform
-        Move the second states towards the first, so that the labels are spread evenly.
+        For W1: move the second states towards the first, so that the labels are spread evenly.
     tol
-        The relative width of each bracket.
+        For W1: the relative width of each bracket, 1e-6 by default.
+    settings
+        For steering: the number of measurements, 5 by default.
+    balanced
+        For steering: as many states that are proven steerable as are not.
     seed
         The same seed gives the same rows, for any workers.
     workers
@@ -49,13 +61,31 @@ def dataset(
     """
     from qcaliper.cli.output import print_json
     from qcaliper.datasets.making import make_dataset
-    from qcaliper.datasets.recipes import W1Pairs
     from qcaliper.datasets.store import open_dataset
 
-    recipe = W1Pairs(qubits, families.replace(",", " ").split(), label, uniform, tol, seed)
+    options: dict[str, Any] = {
+        "families": families.replace(",", " ").split(),
+        "label": label,
+        "seed": seed,
+    }
+    options |= {"qubits": qubits, "uniform": uniform, "tol": tol}
+    options |= {"settings": settings, "balanced": balanced}
+    recipe = _recipe(task, {name: value for name, value in options.items() if value is not None})
     make_dataset(folder, recipe, rows, workers=workers, scheduler=scheduler)
     made = open_dataset(folder)
     if json:
         print_json({"folder": str(folder), "rows": len(made), **made.settings})
     else:
-        print(f"{folder} holds {len(made):,} labelled pairs of {qubits}-qubit states.")
+        kind = f"pairs of {qubits}-qubit states" if task == "w1" else "two-qutrit states"
+        print(f"{folder} holds {len(made):,} labelled {kind}.")
+
+
+def _recipe(task: str, options: dict[str, Any]) -> Any:
+    import qcaliper
+
+    kind = qcaliper.W1Pairs if task == "w1" else qcaliper.SteeringStates
+    if foreign := sorted(options.keys() - {field.name for field in dataclasses.fields(kind)}):
+        raise InputError(f"--{foreign[0]} is not an option of --task {task}.")
+    if task == "w1" and "qubits" not in options:
+        raise InputError("Give --qubits for pairs of states, or --task steering.")
+    return kind(**options)

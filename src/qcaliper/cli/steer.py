@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from qcaliper.errors import InputError
+
 
 def steer(
     state: str,
@@ -17,6 +19,10 @@ def steer(
     time_limit: float | None = None,
     seed: int = 0,
     repair: bool = False,
+    screen: bool = False,
+    least_probability: float = 0.2,
+    model: Path | None = None,
+    workers: int | None = None,
     save: Path | None = None,
     json: bool = False,
 ) -> None:
@@ -45,12 +51,20 @@ def steer(
         Of the random starts.
     repair
         Use the nearest state even if the input is more than 0.1 away. The move is uncertainty.
+    screen
+        Rank a stack of two-qutrit states with a model, and examine only the promising ones.
+    least_probability
+        With `--screen`: the model's probability of a proof from which a state is promising.
+    model
+        With `--screen`: a file from `qcaliper train`. By default, the pretrained model.
+    workers
+        Threads to use for a stack. By default, one for each core.
     save
         Write the proofs to this file, for `qcaliper verify`.
     json
         Print the numbers as JSON.
     """
-    from qcaliper.cli import arguments, output, steer_findings, steer_text
+    from qcaliper.cli import arguments, output, steer_findings, steer_screen, steer_text
     from qcaliper.io.certificates import check_certificate_path, save_certificates
 
     if save is not None:
@@ -67,10 +81,20 @@ def steer(
         "time_limit": time_limit,
         "seed": seed,
     }
-    results = steer_findings.examine(given, options)
-    if save is not None:
+    ranking = (
+        steer_screen.rank(given, options, least_probability, model, workers) if screen else None
+    )
+    if ranking is None and model is not None:
+        raise InputError("--model is for --screen.")
+    chosen = None if ranking is None else ranking.promising
+    results = steer_findings.examine(given, options, workers, chosen)
+    if save is not None and results:
         save_certificates(save, results)
-    if given.leading and json:
+    if ranking is not None and json:
+        output.print_json_list(ranking.records(results))
+    elif ranking is not None:
+        steer_text.print_screened(ranking, results)
+    elif given.leading and json:
         output.print_json_list(map(steer_findings.record, results))
     elif given.leading:
         steer_text.print_stack(results)

@@ -7,9 +7,12 @@ import numpy as np
 
 from qcaliper.cli import output
 from qcaliper.cli.claims import verdict_in_words
+from qcaliper.cli.steer_screen import Ranking
 from qcaliper.quantum.types import Array
 from qcaliper.steering.states.steerability import Steerability
 from qcaliper.steering.verdicts import Verdict
+
+_COLUMNS = ["verdict", "lower", "upper", "margin", "uncertainty", "white noise"]
 
 
 def print_state(result: Steerability, measurable: Steerability) -> None:
@@ -28,8 +31,21 @@ def print_state(result: Steerability, measurable: Steerability) -> None:
 
 
 def print_stack(results: Sequence[Steerability]) -> None:
-    header = ["index", "verdict", "lower", "upper", "margin", "uncertainty", "white noise"]
-    output.print_table(header, ([str(k), *_cells(result)] for k, result in enumerate(results)))
+    rows = ([str(k), *_cells(result)] for k, result in enumerate(results))
+    output.print_table(["index", *_COLUMNS], rows)
+
+
+def print_screened(ranking: Ranking, results: Sequence[Steerability]) -> None:
+    rows = (
+        [str(k), f"{ranking.probabilities[k]:.3f}", *_cells(result)]
+        for k, result in zip(ranking.promising, results, strict=True)
+    )
+    output.print_table(["index", "probability", *_COLUMNS], rows)
+    proven = sum(result.verdict == Verdict.STEERABLE for result in results)
+    print(
+        f"Proven steerable: {proven:,} of the {len(results):,} promising states. Not examined: "
+        f"{len(ranking.order) - len(results):,}, which may or may not be steerable."
+    )
 
 
 def _cells(result: Steerability) -> list[str]:

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-Name = Literal["measurement-bound", "error-rate-bound", "gate-noise", "w1-prediction"]
+Name = Literal[
+    "measurement-bound", "error-rate-bound", "gate-noise", "w1-prediction", "steering-detection"
+]
 
 
 def study(
@@ -11,6 +13,7 @@ def study(
     /,
     *,
     out: Path | None = None,
+    data: Path | None = None,
     quick: bool = False,
     seed: int = 0,
     workers: int | None = None,
@@ -24,6 +27,8 @@ def study(
         The study.
     out
         The report's path, `NAME.html` by default. The JSON file goes beside it.
+    data
+        A folder in which to keep the labelled datasets, so that another run can resume them.
     quick
         A small size that takes under a minute.
     seed
@@ -40,7 +45,7 @@ def study(
     from qcaliper.studies.trials import Settings
 
     page, numbers = destinations(out or Path(f"{name}.html"))
-    settings = Settings.checked(name, quick, seed, workers)
+    settings = Settings.checked(name, quick, seed, workers, data)
     report = importlib.import_module(f"qcaliper.studies.{name.replace('-', '_')}").run(settings)
     write_report(report, page, numbers)
     if json:

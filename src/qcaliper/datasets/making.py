@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Protocol
 
 import filelock
 
-from qcaliper.datasets.recipes import Recipe
 from qcaliper.datasets.store import MANIFEST_NAME, Dataset, open_dataset
 from qcaliper.errors import InputError
 from qcaliper.io.files import PARTIAL_FILES, PathLike
@@ -24,6 +24,20 @@ MAX_ROWS = 10**9
 _SHARDS_PER_WORKER = 2  # In flight at once, which bounds the memory.
 _HEARTBEAT_SECONDS = 0.2
 _CONNECTION_SECONDS = 10
+
+
+class Recipe(Protocol):
+    """What the rows of a dataset are. A shard's rows depend only on this and on its index."""
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """The settings, as JSON. Runs with different settings are never mixed."""
+
+    @property
+    def shard_rows(self) -> int: ...
+
+    def shard(self, index: int) -> dict[str, Array]:
+        """Columns of `shard_rows` rows."""
 
 
 def make_dataset(
@@ -44,7 +58,7 @@ def make_dataset(
         scheduler: The address of a Dask scheduler. Its workers need qcaliper, but no shared disk.
     """
     count = whole_number(rows, "rows", 1, MAX_ROWS)
-    wanted = Dataset(Path(folder), recipe.settings, count, recipe.shard_rows)
+    wanted = Dataset(Path(folder), recipe.description, count, recipe.shard_rows)
     with (
         _executor(scheduler, workers) as (executor, threads),
         _claimed(wanted) as dataset,

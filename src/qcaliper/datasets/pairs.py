@@ -6,11 +6,11 @@ from typing import TypeAlias
 import numpy as np
 
 from qcaliper.datasets import qubit_states as states
+from qcaliper.datasets.families import chosen_families
 from qcaliper.datasets.qubit_states import Draw, Rng, one_of, with_noise
 from qcaliper.errors import InputError
 from qcaliper.quantum.matrices import hermitian_part
 from qcaliper.quantum.types import Array
-from qcaliper.runtime.options import choice
 
 PairDraw: TypeAlias = Callable[[int, int, Rng], tuple[Array, Array]]
 
@@ -54,17 +54,14 @@ FAMILIES: dict[str, PairDraw] = {
 _GROUPS = {"combined": ["pure", "mixed", "choi"], "all": list(FAMILIES)}
 
 
-def family_names(asked: Sequence[str], qubits: int) -> tuple[str, ...]:
-    """The families that names of families and of groups stand for, in their standard order."""
-    wanted: set[str] = set()
-    for word in [asked] if isinstance(asked, str) else asked:
-        name = choice(word, "Each family", [*FAMILIES, *_GROUPS])
-        if name == "choi" and qubits % 2:
-            raise InputError(f"A Choi state has an even number of qubits; got {qubits}.")
-        wanted.update(_GROUPS.get(name, [name]))
-    if not wanted:
-        raise InputError("families must name at least one family.")
-    return tuple(name for name in FAMILIES if name in wanted and (name != "choi" or not qubits % 2))
+def family_names(asked: Sequence[str], qubits: int) -> list[str]:
+    """For an odd number of qubits, groups leave out the Choi states."""
+    if not qubits % 2:
+        return chosen_families(asked, FAMILIES, _GROUPS)
+    groups = {group: set(names) - {"choi"} for group, names in _GROUPS.items()}
+    if "choi" in (names := chosen_families(asked, FAMILIES, groups)):
+        raise InputError(f"A Choi state has an even number of qubits; got {qubits}.")
+    return names
 
 
 def draw_pairs(labels: Array, qubits: int, rng: Rng) -> tuple[Array, Array]:

@@ -1,4 +1,10 @@
 from .pair_features import PairFeatures as PairFeatures
+from .steering_features import EllipsoidFeatures as EllipsoidFeatures
+from .steering_features import EntryFeatures as EntryFeatures
+from .steering_surrogate import SteeringEstimates as SteeringEstimates
+from .steering_surrogate import SteeringSurrogate as SteeringSurrogate
+from .steering_training import train_steering_surrogate as train_steering_surrogate
+from .steering_zoo import published_classifiers as published_classifiers
 from .w1_surrogate import W1Estimates as W1Estimates
 from .w1_surrogate import W1Surrogate as W1Surrogate
 from .w1_training import train_w1_surrogate as train_w1_surrogate

@@ -2,15 +2,24 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from qcaliper.quantum.types import Array
 
+PRETRAINED = Path(__file__).parent / "pretrained"
+
+_ROWS_SEEN, _EPOCHS = 12_000_000, (20, 300)
 _LEARNING_RATES = (2e-3, 1e-3, 3e-4, 1e-4, 2e-5)
 _BATCH = 256
 _LEAST_SPREAD = 1e-3  # A column that varies less is nearly constant, and is not magnified further.
+
+
+def epochs_for(rows: int) -> int:
+    """Fewer passes over more rows."""
+    return int(np.clip(_ROWS_SEEN // rows, *_EPOCHS))
 
 
 class Network(NamedTuple):
@@ -35,15 +44,19 @@ class Network(NamedTuple):
         seed: int,
         after_stage: Callable[[], None],
     ) -> Self:
-        """Least squares by Adam, in stages of falling learning rate."""
+        """By Adam, in stages of falling learning rate.
+
+        Numbers are fitted by least squares. For boolean targets the output is a logit.
+        """
         from sklearn.exceptions import ConvergenceWarning
-        from sklearn.neural_network import MLPRegressor
+        from sklearn.neural_network import MLPClassifier, MLPRegressor
 
         centre, spread = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), _LEAST_SPREAD)
-        offset, scale = targets.mean(), max(targets.std(), _LEAST_SPREAD)
+        is_logit = targets.dtype == bool
+        offset, scale = (0, 1) if is_logit else (targets.mean(), max(targets.std(), _LEAST_SPREAD))
         standard = ((inputs - centre) / spread, (targets - offset) / scale)
         x, y = (array.astype(np.float32) for array in standard)
-        model = MLPRegressor(
+        model = (MLPClassifier if is_logit else MLPRegressor)(
             hidden_layer_sizes=widths,
             batch_size=min(_BATCH, len(x)),
             alpha=100 / len(x),
@@ -77,4 +90,7 @@ class Network(NamedTuple):
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array], name: str) -> Self:
         count = sum(key.startswith(f"{name}/") for key in arrays)
-        return cls(tuple(arrays[f"{name}/{k}"].astype(float, casting="safe") for k in range(count)))
+        layers = tuple(arrays[f"{name}/{k}"].astype(float, casting="safe") for k in range(count))
+        if not all(np.isfinite(layer).all() for layer in layers):
+            raise ValueError("its weights are not finite")
+        return cls(layers)

@@ -27,8 +27,9 @@ def w1_invariants(differences: Array) -> Invariants:
     """For a stack of differences of states of qubits."""
     qubits = differences.shape[-1].bit_length() - 1
     targets, norms = _with_standard_sign(*normalise(differences))
-    marginals = marginal_spectra(targets, qubits)
-    parts = equal_share_spectra(targets, (2,) * qubits)
+    # With the pairs adjacent in memory, sums over a short spectrum run across many pairs at once.
+    marginals = {k: np.asfortranarray(v) for k, v in marginal_spectra(targets, qubits).items()}
+    parts = np.asfortranarray(equal_share_spectra(targets, (2,) * qubits))
 
     distances = {subset: np.abs(values).sum(axis=1) / 2 for subset, values in marginals.items()}
     whole = tuple(range(qubits))

@@ -2,17 +2,16 @@
 
 import functools
 from dataclasses import dataclass, field
-from importlib import resources
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from qcaliper.datasets.recipes import MAX_QUBITS
+from qcaliper.datasets.w1_recipe import MAX_QUBITS
 from qcaliper.errors import InputError
 from qcaliper.io.archive import Format, read_archive, write_archive
 from qcaliper.io.files import PathLike, reading
-from qcaliper.learn.networks import Network
+from qcaliper.learn.networks import PRETRAINED, Network
 from qcaliper.learn.w1_invariants import Invariants, w1_invariants
 from qcaliper.quantum.boundary import validate
 from qcaliper.quantum.layout import Operands
@@ -26,7 +25,7 @@ from qcaliper.wasserstein.distance import w1_dims
 FORMAT = Format("qcaliper W1 model", 1)
 PRETRAINED_QUBITS = range(2, 7)
 
-_ENTRIES_PER_PIECE = 2**16
+_ENTRIES_PER_PIECE, _PAIRS_PER_PIECE = 2**17, (8, 2048)
 
 
 class W1Estimates(NamedTuple):
@@ -60,30 +59,38 @@ class W1Surrogate:
             raise InputError(
                 f"Pretrained models are for 2 to 6 qubits, not {n_qubits!r}. Train one, or use w1."
             )
-        name = f"w1-{int(n_qubits)}.npz"
-        with resources.as_file(resources.files("qcaliper.learn") / "pretrained" / name) as path:
-            return cls.load(path)
+        return cls.load(PRETRAINED / f"w1-{int(n_qubits)}.npz")
 
     def predict(self, rhos: StateLike, sigmas: StateLike, *, workers: int | None = None) -> Array:
         """An estimate for each pair. The states are given as for `w1_batch`."""
         return self.predict_interval(rhos, sigmas, workers=workers).estimate
 
     def predict_interval(
-        self, rhos: StateLike, sigmas: StateLike, *, workers: int | None = None
+        self,
+        rhos: StateLike,
+        sigmas: StateLike,
+        *,
+        repair: bool = False,
+        workers: int | None = None,
     ) -> W1Estimates:
-        """The estimates with their 95% intervals, which may cover less on unfamiliar states."""
+        """The estimates with their 95% intervals, which may cover less on unfamiliar states.
 
+        With `repair`, the nearest states are used however far away they are.
+        """
         size = 2**self.n_qubits
 
         def estimate(pair: tuple[Operands, Operands], _: Checkpoint) -> Array:
             self._check_qubits(*pair)
-            (first, moved_first), (second, moved_second) = map(validate, pair)
+            (first, moved_first), (second, moved_second) = (
+                validate(given, force=repair) for given in pair
+            )
             known = w1_invariants(state_difference(first, second).reshape(-1, size, size))
             moved = np.maximum(moved_first, moved_second).reshape(-1)
             return np.column_stack(self.from_invariants(known)._replace(repair_distance=moved))
 
         streams = StateStream(rhos, "rhos"), StateStream(sigmas, "sigmas")
-        pieces = paired_pieces(*streams, lambda _: max(_ENTRIES_PER_PIECE // size**2, 8))
+        length = int(np.clip(_ENTRIES_PER_PIECE // size**2, *_PAIRS_PER_PIECE))
+        pieces = paired_pieces(*streams, lambda _: length)
         rows = map_in_order(estimate, pieces, worker_count(workers), lambda _: None)
         return W1Estimates(*np.concatenate(rows or [np.zeros((0, 4))]).T)
 
@@ -113,8 +120,7 @@ class W1Surrogate:
                 whole_number(archive.content["n_qubits"], "n_qubits", 2, MAX_QUBITS), *networks
             )
             probe = np.diag((-1.0) ** np.arange(2**model.n_qubits))[None]
-            if not np.isfinite(model.from_invariants(w1_invariants(probe))).all():
-                raise ValueError("its weights are not finite")
+            model.from_invariants(w1_invariants(probe))  # Misshapen layers fail here.
         return model
 
     def _check_qubits(self, first: Operands, second: Operands) -> None:

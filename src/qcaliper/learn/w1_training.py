@@ -1,13 +1,15 @@
 """Training a `W1Surrogate`, and calibrating its intervals on rows that it has not seen."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from qcaliper.datasets.store import Dataset
 from qcaliper.errors import InputError
-from qcaliper.learn.networks import Network
+from qcaliper.learn.networks import Network, epochs_for
+from qcaliper.learn.training_data import common_setting, training_shards
 from qcaliper.learn.w1_invariants import Invariants, w1_invariants
 from qcaliper.learn.w1_surrogate import W1Estimates, W1Surrogate
 from qcaliper.quantum.types import Array
@@ -21,7 +23,6 @@ LEAST_ROWS = 400
 _COVERAGE = 0.95
 _CALIBRATION_SHARE = 0.1
 _WIDTHS, _ERROR_WIDTHS = (128, 128, 64), (48, 24)
-_ROWS_SEEN, _EPOCHS = 12_000_000, (20, 300)
 _DISTINCT = 1e-9  # Nearer states differ by little but round-off.
 _WIDEST_LABEL = 5e-3
 _LEAST_ERROR = 3e-4
@@ -51,15 +52,14 @@ class Training(NamedTuple):
     held_out: Scores
 
 
-def train_w1_surrogate(dataset: Dataset, *, seed: int = 0, progress: bool = True) -> Training:
-    """Fit a model to a dataset with W1 labels. Only the features are held in memory."""
+def train_w1_surrogate(*datasets: Dataset, seed: int = 0, progress: bool = True) -> Training:
+    """Fit a model to datasets with W1 labels. Only the features are held in memory."""
     seed = whole_number(seed, "seed", 0, 2**32 - 1)
-    if dataset.settings.get("label") != "w1":
-        raise InputError(f"{dataset.folder} is not labelled with W1.")
-    if dataset.settings["tol"] > _WIDEST_LABEL:
+    qubits = common_setting(datasets, "w1", "qubits")
+    if any(dataset.settings["tol"] > _WIDEST_LABEL for dataset in datasets):
         raise InputError(f"Labels must have a tol of {_WIDEST_LABEL} or less, to calibrate by.")
     with Progress(enabled=progress) as status, serial_blas:
-        known, lower, upper = _rows(dataset, status)
+        known, lower, upper = _rows(datasets, status)
         if len(lower) < LEAST_ROWS:
             raise InputError(
                 f"Training needs {LEAST_ROWS} pairs of distinct states; got {len(lower)}."
@@ -67,7 +67,7 @@ def train_w1_surrogate(dataset: Dataset, *, seed: int = 0, progress: bool = True
         order = np.random.default_rng(seed).permutation(len(lower))
         held, seen = np.split(order, [math.ceil(_CALIBRATION_SHARE * len(order))])
         features, targets = known.features, np.log((lower + upper) / 2 / known.lower)
-        epochs = int(np.clip(_ROWS_SEEN // len(seen), *_EPOCHS))
+        epochs = epochs_for(len(seen))
 
         def fit(wanted: Array, widths: tuple[int, ...], passes: int) -> Network:
             return Network.fitted(
@@ -79,7 +79,7 @@ def train_w1_surrogate(dataset: Dataset, *, seed: int = 0, progress: bool = True
         log_errors = np.log(np.abs(fitted - targets) + _LEAST_ERROR)
         log_half_width = fit(log_errors, _ERROR_WIDTHS, epochs // 4)
     _calibrate(log_half_width, features[held], log_errors[held])
-    model = W1Surrogate(dataset.settings["qubits"], log_ratio, log_half_width)
+    model = W1Surrogate(qubits, log_ratio, log_half_width)
     if not (is_repeat := repeats(features[held], features[seen])).all():
         held = held[~is_repeat]
     estimates = model.from_invariants(Invariants(*(column[held] for column in known)))
@@ -93,13 +93,12 @@ def repeats(rows: Array, earlier: Array) -> Array:
     return np.array([row in known for row in own], bool)
 
 
-def _rows(dataset: Dataset, status: Progress) -> tuple[Invariants, Array, Array]:
-    pieces, show_count = [], status.counter("Features", "shards", dataset.shard_count)
-    for shard in dataset.shards():
+def _rows(datasets: Sequence[Dataset], status: Progress) -> tuple[Invariants, Array, Array]:
+    pieces = []
+    for shard in training_shards(datasets, status):
         known = w1_invariants(state_difference(shard["rho"], shard["sigma"]))
         distinct = known.lower > _DISTINCT
         pieces.append([column[distinct] for column in (*known, shard["lower"], shard["upper"])])
-        show_count(len(pieces))
     *columns, lower, upper = map(np.concatenate, zip(*pieces, strict=True))
     return Invariants(*columns), lower, upper
 

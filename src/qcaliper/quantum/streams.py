@@ -54,6 +54,13 @@ class StateStream:
         check_same_size(self.sample, gathered._replace(name=gathered.label(0)))
         return gathered
 
+    def pieces(self, count: int) -> Iterator[Operands]:
+        """All the states, up to `count` at a time."""
+        while (piece := self.take(count)) is not None:
+            yield piece
+            if self.is_single:
+                return
+
 
 def paired_pieces(
     first: StateStream, second: StateStream, count_after: Callable[[int], int]

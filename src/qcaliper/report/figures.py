@@ -36,21 +36,48 @@ def ratio_histogram(panel: Axes, series: Mapping[str, Array], label: str) -> Non
         panel.hist(ratios, edges, alpha=0.55, label=name)
     panel.axvline(1).set(**_BOUNDARY)
     panel.set(xlabel=label, ylabel="trials")
-    panel.legend(frameon=False)
+    panel.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
 def bracket_bars(
     panel: Axes, groups: Sequence[str], series: Mapping[str, Array], label: str
 ) -> None:
     """Each series has a (lower, upper) for each group. A bar is solid as far as its lower end."""
-    width = 0.8 / len(series)
-    for k, (name, brackets) in enumerate(series.items()):
-        places = np.arange(len(groups)) + (k - (len(series) - 1) / 2) * width
+    width, all_places = _grouped(panel, groups, len(series), label)
+    for k, (places, (name, brackets)) in enumerate(zip(all_places, series.items(), strict=True)):
         panel.bar(places, brackets[:, 1], width, color=f"C{k}", alpha=0.35)
         panel.bar(places, brackets[:, 0], width, color=f"C{k}", label=name)
-    panel.set_xticks(range(len(groups)), groups)
-    panel.set_ylabel(label)
-    panel.legend(frameon=False, ncols=len(series), loc="lower center", bbox_to_anchor=(0.5, 1))
+    legend_above(panel)
+
+
+def grouped_bars(
+    panel: Axes, groups: Sequence[str], series: Mapping[str, Array], label: str, marks: str
+) -> None:
+    """Each series has, for each group, a value, its interval, and a number to mark or NaN."""
+    width, all_places = _grouped(panel, groups, len(series), label)
+    for places, (name, table) in zip(all_places, series.items(), strict=True):
+        errors = np.abs(table[:, 1:3].T - table[:, 0])
+        panel.bar(places, table[:, 0], width, yerr=errors, ecolor="dimgray", label=name)
+    marked = np.array([table[:, 3] for table in series.values()])
+    if not np.isnan(marked).all():
+        panel.plot(all_places.ravel(), marked.ravel(), "kD", markersize=4, label=marks)
+    legend_above(panel)
+
+
+def heat_map(panel: Axes, values: Array, title: str, label: str) -> None:
+    image = panel.imshow(values, vmin=0)
+    panel.set(title=title, xticks=range(values.shape[1]), yticks=range(len(values)))
+    panel.figure.colorbar(image, ax=panel, label=label)
+
+
+def legend_above(panel: Axes) -> None:
+    panel.legend(frameon=False, ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1))
+
+
+def shared_legend(figure: Figure) -> None:
+    """The first panel's, for them all."""
+    entries = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*entries, frameon=False, ncols=4, loc="outside upper center")
 
 
 def ranked_bars(panel: Axes, values: Mapping[str, float], label: str, *, log: bool = False) -> None:
@@ -59,3 +86,11 @@ def ranked_bars(panel: Axes, values: Mapping[str, float], label: str, *, log: bo
     panel.invert_yaxis()
     panel.tick_params(axis="y", labelsize=8)
     panel.set_xlabel(label)
+
+
+def _grouped(panel: Axes, groups: Sequence[str], count: int, label: str) -> tuple[float, Array]:
+    """Label the axes, and find the width of a bar and the places of each series."""
+    panel.set_xticks(range(len(groups)), groups)
+    panel.set_ylabel(label)
+    width = 0.8 / count
+    return width, np.arange(len(groups)) + (np.arange(count)[:, None] - (count - 1) / 2) * width

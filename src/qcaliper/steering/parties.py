@@ -28,9 +28,9 @@ class Filter(NamedTuple):
         return np.abs(self.kernel @ operators).max(axis=(-2, -1)) > ROUND_OFF
 
 
-def filter_for(marginal: Array) -> Filter:
+def filter_for(marginal: Array, floor: Array | float = SUPPORT_FLOOR) -> Filter:
     values, vectors = np.linalg.eigh(marginal)
-    inside, roots = values > SUPPORT_FLOOR, np.sqrt(np.maximum(values, SUPPORT_FLOOR))
+    inside, roots = values > floor, np.sqrt(np.maximum(values, SUPPORT_FLOOR))
     return Filter(*from_spectrum(np.array([inside / roots, inside * roots, ~inside]), vectors))
 
 

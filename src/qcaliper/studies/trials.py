@@ -1,10 +1,15 @@
 """What every study needs: its settings, and seeded trials on all cores."""
 
-from collections.abc import Callable, Sequence
+import contextlib
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from qcaliper.datasets.making import Recipe, make_dataset
+from qcaliper.datasets.store import Dataset
 from qcaliper.quantum.types import Array
 from qcaliper.runtime.options import whole_number
 from qcaliper.runtime.progress import Progress
@@ -19,13 +24,24 @@ class Settings(NamedTuple):
     quick: bool
     seed: int
     workers: int
+    data: Path | None = None
 
     @classmethod
-    def checked(cls, name: str, quick: bool, seed: int, workers: int | None) -> Self:
-        return cls(name, quick, whole_number(seed, "seed", 0), worker_count(workers))
+    def checked(
+        cls, name: str, quick: bool, seed: int, workers: int | None, data: Path | None
+    ) -> Self:
+        return cls(
+            name, quick, whole_number(seed, "seed", 0, 2**32 - 1), worker_count(workers), data
+        )
 
     def described(self) -> dict[str, Any]:
         return {"study": self.name, "size": "quick" if self.quick else "full", "seed": self.seed}
+
+    @contextlib.contextmanager
+    def dataset(self, name: str, recipe: Recipe, rows: int) -> Iterator[Dataset]:
+        """Labelled rows, which are kept only if there is a folder for them."""
+        with tempfile.TemporaryDirectory() as scratch:
+            yield make_dataset(Path(self.data or scratch, name), recipe, rows, workers=self.workers)
 
     def each(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome]:
         with Progress(enabled=True) as status:

@@ -1,6 +1,5 @@
 """The paper on predicting W1: its twelve models on its features, with three kinds of label."""
 
-import tempfile
 import warnings
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -9,8 +8,7 @@ import numpy as np
 from sklearn import metrics
 from sklearn.exceptions import ConvergenceWarning
 
-from qcaliper.datasets.making import make_dataset
-from qcaliper.datasets.recipes import W1Pairs
+from qcaliper.datasets.w1_recipe import W1Pairs
 from qcaliper.learn.pair_features import FLOOR, PairFeatures
 from qcaliper.learn.w1_training import repeats, train_w1_surrogate
 from qcaliper.learn.zoo import published_regressors
@@ -80,8 +78,8 @@ def run(settings: Settings) -> Report:
 
 def _experiment(recipe: W1Pairs, split: tuple[int, int, int], settings: Settings) -> Outcome:
     train, validation, test = np.split(np.arange(sum(split)), np.cumsum(split[:2]))
-    with tempfile.TemporaryDirectory() as folder:
-        dataset = make_dataset(folder, recipe, sum(split), workers=settings.workers)
+    name = f"{recipe.label}{'-uniform' * recipe.uniform}-{recipe.qubits}"
+    with settings.dataset(name, recipe, sum(split)) as dataset:
         rho, sigma, labels = dataset.columns("rho", "sigma", "label")
         differences = (rho - sigma).reshape(len(rho), -1)
         test = test[~repeats(differences[test], differences[train])]

@@ -24,8 +24,10 @@ from qcaliper.steering.states.witnesses import Inequality, SteeringProof, violat
 from qcaliper.steering.verdicts import Verdict
 
 HOPEFUL_GAIN = 10  # A search goes on if this many of its latest gains would decide.
+SPIN_SETS, LIKELY_SPIN_SETS = 100, 32
 
-_SPIN_SETS, _SPIN_FINALISTS = 100, 8
+_SPIN_FINALISTS = 8
+_SPIN_GROUP_ENDS = (8, LIKELY_SPIN_SETS)
 
 
 class Search:
@@ -86,16 +88,30 @@ class Search:
             self._offer_inequality(found, np.eye(dims[1]))
 
     def try_random_spins(self, settings: int) -> None:
-        """Directions are uniform in their two angles, and are not optimised."""
-        polar, azimuth = self._rng.random((2, _SPIN_SETS, settings)) * [[[np.pi]], [[2 * np.pi]]]
-        plane = np.sin(polar) * np.exp(1j * azimuth)
-        bases = spin_bases(
-            np.stack([plane.real, plane.imag, np.cos(polar)], -1), self.state.dims[0]
-        )
+        """The best inequality that any of the sets gives."""
         solver = self._see_saw(self.state.signal)
-        signs = solver.inequalities_for(bases, self._limits.tol, decisive=1)
+        signs = solver.inequalities_for(self._spin_sets(settings), self._limits.tol, decisive=1)
         found = solver.inequalities_for(signs.best(_SPIN_FINALISTS).points, self._limits.tol)
         self._offer_inequality(found.best(1), self.state.filter.forward)
+
+    def try_spins_until_detected(self, settings: int, most: int) -> int:
+        """Try up to `most` sets, the likeliest first, and return how many it took."""
+        solver, tried = self._see_saw(self.state.signal), 0
+        ordered = solver.by_promise(self._spin_sets(settings))[:most]
+        for group in np.split(ordered, [end for end in _SPIN_GROUP_ENDS if end < most]):
+            found = solver.inequalities_for(group, self._limits.tol, decisive=1).best(1)
+            tried += len(group)
+            if found.strengths[0] > 1:
+                self._offer_inequality(found, self.state.filter.forward)
+            if self.is_decided:
+                break
+        return tried
+
+    def _spin_sets(self, settings: int) -> Array:
+        """Directions are uniform in their two angles, and are not optimised."""
+        polar, azimuth = self._rng.random((2, SPIN_SETS, settings)) * [[[np.pi]], [[2 * np.pi]]]
+        plane = np.sin(polar) * np.exp(1j * azimuth)
+        return spin_bases(np.stack([plane.real, plane.imag, np.cos(polar)], -1), self.state.dims[0])
 
     def _see_saw(self, signal: Array) -> SeeSaw:
         return SeeSaw(signal, self.state.dims, self._has_time, self._limits.deadline)

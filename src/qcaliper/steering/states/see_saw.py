@@ -10,7 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qcaliper.quantum.matrices import inner, nearest_unitary
+from qcaliper.kernels.packed import pack
+from qcaliper.kernels.stacks import spectra_of
+from qcaliper.quantum.matrices import add_identity, inner, nearest_unitary
 from qcaliper.quantum.measurements import projectors
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.runtime.ascent import Candidates, Schedule, ascend
@@ -43,6 +45,13 @@ class SeeSaw:
         lower_expectations(bases.reshape(-1, d, d), operators.reshape(-1, d, d, d))
         strengths = -np.einsum("nxia,nxaij,nxja->n", bases.conj(), operators, bases).real
         return Candidates(bases, found.evidence, strengths)
+
+    def by_promise(self, bases: Array) -> Array:
+        """The sets of bases, with those first that leave the steered party the least entropy."""
+        members = add_identity(steered(self.signal, self.dims, projectors(bases)), 1 / self.dims[0])
+        values = np.maximum(spectra_of(pack(members)), 1e-300)
+        negentropies = values * np.log(values / values.sum(axis=-1, keepdims=True))
+        return bases[np.argsort(-negentropies.sum(axis=(1, 2, 3)))]
 
     def search(self, starts: Array, schedule: Schedule) -> Candidates:
         def improve(bases: Array, tol: float) -> Candidates:

@@ -1,11 +1,12 @@
-"""What the rows of a dataset are. A shard's rows depend only on the recipe and on its index."""
+"""Pairs of states of qubits, labelled with their distance."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
+from qcaliper.datasets.families import in_turn
 from qcaliper.datasets.pairs import draw_pairs, family_names
 from qcaliper.quantum.matrices import trace_norm
 from qcaliper.quantum.types import Array
@@ -17,18 +18,6 @@ MAX_QUBITS = 8
 
 _ENTRIES_PER_SHARD, _SHARD_ROWS = 2**17, (8, 2000)
 _MIXING_ROUND_OFF = 1e-13
-
-
-class Recipe(Protocol):
-    @property
-    def settings(self) -> dict[str, Any]:
-        """As JSON. Runs with different settings are never mixed."""
-
-    @property
-    def shard_rows(self) -> int: ...
-
-    def shard(self, index: int) -> dict[str, Array]:
-        """Columns of `shard_rows` rows."""
 
 
 @dataclass
@@ -51,14 +40,14 @@ class W1Pairs:
 
     def __post_init__(self) -> None:
         self.qubits = whole_number(self.qubits, "qubits", 2, MAX_QUBITS)
-        self.families = list(family_names(self.families, self.qubits))
+        self.families = family_names(self.families, self.qubits)
         self.label = choice(self.label, "label", ["w1", "trace-distance"])
         self.uniform = bool(self.uniform)
         self.tol = real_number(self.tol, "tol", TIGHTEST_TOL, 1)
         self.seed = whole_number(self.seed, "seed", 0)
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def description(self) -> dict[str, Any]:
         return {"task": "w1", **asdict(self)}
 
     @property
@@ -67,9 +56,7 @@ class W1Pairs:
 
     def shard(self, index: int) -> dict[str, Array]:
         rng, count = np.random.default_rng([self.seed, self.qubits, index]), self.shard_rows
-        family = np.take(
-            self.families, np.arange(count) + index * count % len(self.families), mode="wrap"
-        )
+        family = in_turn(self.families, index * count, count)
         rho, sigma = draw_pairs(family, self.qubits, rng)
         lower, upper = self._bracket(rho, sigma)
         if self.uniform:
