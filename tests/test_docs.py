@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import qcaliper.learn
+import qcaliper.vqc
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -54,7 +55,9 @@ def test_example_scripts(script, capsys):
     assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("package", [qcaliper, qcaliper.learn], ids=["qcaliper", "learn"])
+@pytest.mark.parametrize(
+    "package", [qcaliper, qcaliper.learn, qcaliper.vqc], ids=lambda p: p.__name__
+)
 def test_every_public_name_imports_and_is_in_the_manual(package):
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     assert all(getattr(package, name).__doc__ for name in package.__all__)

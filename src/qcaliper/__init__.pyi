@@ -74,3 +74,4 @@ from .wasserstein.lipschitz import LipschitzResult as LipschitzResult
 from .wasserstein.lipschitz import lipschitz as lipschitz
 
 __version__: str
+from .io.samples import read_samples as read_samples

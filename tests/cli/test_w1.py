@@ -109,12 +109,11 @@ def test_help_imports_nothing_heavy():
 def test_ctrl_c_stops_a_long_solve(tmp_path, count):
     np.save(tmp_path / "a.npy", qc.random_ket(256, count=count, seed=0))
     arguments = ["w1", tmp_path / "a.npy", "ghz:8", "--tol", "1e-10"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "qcaliper", *arguments],
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    # A background job ignores SIGINT, and its children would too. A handler is not inherited.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    command = [sys.executable, "-m", "qcaliper", *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGINT, earlier)
         next(line for line in process.stderr if line.startswith("W1:"))
         process.send_signal(signal.SIGINT)
         assert process.stderr.read() == "qcaliper: interrupted\n"

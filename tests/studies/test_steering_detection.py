@@ -1,7 +1,6 @@
 import json
 
 import numpy as np
-import pytest
 
 import qcaliper as qc
 from qcaliper.studies import steering_boundaries as boundaries
@@ -44,4 +43,4 @@ def test_the_quick_study(cli, tmp_path):
         "SVM, F2, m = 3"
     ]:
         assert low < value <= high + 1e-9
-    assert (tmp_path / "a.html").read_text().count("<img") == pytest.approx(9, abs=1)
+    assert (tmp_path / "a.html").read_text().count("<img") == 10

@@ -15,6 +15,7 @@ from qcaliper.cli.steer import steer
 from qcaliper.cli.study import study
 from qcaliper.cli.train import train
 from qcaliper.cli.verify import verify
+from qcaliper.cli.vqc import vqc
 from qcaliper.cli.w1 import w1
 from qcaliper.errors import InputError, ProofError
 
@@ -36,7 +37,8 @@ app.command(verify, sort_key=4)
 app.command(dataset, sort_key=5)
 app.command(train, sort_key=6)
 app.command(predict, sort_key=7)
-app.command(study, sort_key=8)
+app.command(vqc)
+app.command(study, sort_key=9)
 
 
 def main() -> int:

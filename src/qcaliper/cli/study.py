@@ -3,8 +3,15 @@
 from pathlib import Path
 from typing import Literal
 
+from qcaliper.errors import InputError
+
 Name = Literal[
-    "measurement-bound", "error-rate-bound", "gate-noise", "w1-prediction", "steering-detection"
+    "measurement-bound",
+    "error-rate-bound",
+    "gate-noise",
+    "w1-prediction",
+    "steering-detection",
+    "forest-vqc",
 ]
 
 
@@ -14,6 +21,8 @@ def study(
     *,
     out: Path | None = None,
     data: Path | None = None,
+    table: Path | None = None,
+    label: str | None = None,
     quick: bool = False,
     seed: int = 0,
     workers: int | None = None,
@@ -29,6 +38,10 @@ def study(
         The report's path, `NAME.html` by default. The JSON file goes beside it.
     data
         A folder in which to keep the labelled datasets, so that another run can resume them.
+    table
+        For `forest-vqc`: labelled samples, as for `vqc train`. By default, a built-in set.
+    label
+        The column of labels in that table, if it cannot be found.
     quick
         A small size that takes under a minute.
     seed
@@ -44,8 +57,10 @@ def study(
     from qcaliper.report.files import destinations, write_report
     from qcaliper.studies.trials import Settings
 
+    if (table or label) and (name != "forest-vqc" or not table):
+        raise InputError("--table and its --label are for the study forest-vqc.")
     page, numbers = destinations(out or Path(f"{name}.html"))
-    settings = Settings.checked(name, quick, seed, workers, data)
+    settings = Settings.checked(name, quick, seed, workers, data)._replace(table=table, label=label)
     report = importlib.import_module(f"qcaliper.studies.{name.replace('-', '_')}").run(settings)
     write_report(report, page, numbers)
     if json:

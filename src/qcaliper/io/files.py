@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,10 +11,13 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from qcaliper.errors import InputError
+from qcaliper.runtime.options import check_bytes
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 PARTIAL_FILES = ".qcaliper-*.partial"
+
+_BYTES_PER_CHARACTER = 16  # Once the text is split into cells.
 
 # What NumPy, SciPy, h5py and zipfile raise on a damaged file.
 _DAMAGE = (
@@ -35,6 +39,13 @@ def reading(path: Path, kind: str) -> Iterator[None]:
         raise
     except _DAMAGE as error:
         raise InputError(f"{path} cannot be read as {kind}: {error}") from None
+
+
+def read_text(path: Path) -> str:
+    """With one form for each character, so that a no-break space is a space."""
+    with reading(path, "UTF-8 text"):
+        check_bytes(_BYTES_PER_CHARACTER * path.stat().st_size, f"The text of {path}")
+        return unicodedata.normalize("NFKC", path.read_text(encoding="utf-8-sig"))
 
 
 def check_writable(path: Path) -> None:

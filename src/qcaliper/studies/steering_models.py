@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.stats import binomtest
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
+from sklearn.pipeline import make_pipeline
 
 from qcaliper.learn.steering_features import EllipsoidFeatures, EntryFeatures
 from qcaliper.learn.steering_zoo import FOLDS, published_classifiers
 from qcaliper.quantum.types import Array
 from qcaliper.studies.steering_sets import Labelled
+from qcaliper.vqc.angles import AngleScaler
+from qcaliper.vqc.classifier import VQC
 
 FEATURES = {"F1": EntryFeatures(), "F2": EllipsoidFeatures()}
 
@@ -43,7 +46,9 @@ class Outcome(NamedTuple):
 
 
 def models_for(features: str, seed: int) -> Mapping[str, Any]:
-    return published_classifiers(seed)
+    """The VQC needs a qubit for each feature, and F2's 16 suit it."""
+    quantum = make_pipeline(AngleScaler(), VQC(random_state=seed))
+    return published_classifiers(seed) | ({"VQC": quantum} if features == "F2" else {})
 
 
 def evaluate(job: Job, data: Labelled, other_family: Labelled, lines: Array, seed: int) -> Outcome:

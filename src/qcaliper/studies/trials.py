@@ -24,7 +24,9 @@ class Settings(NamedTuple):
     quick: bool
     seed: int
     workers: int
-    data: Path | None = None
+    data: Path | None = None  # The folder that keeps datasets.
+    table: Path | None = None  # A user's samples, and their column of labels.
+    label: str | None = None
 
     @classmethod
     def checked(

@@ -1,0 +1,5 @@
+"""A variational quantum classifier, and the routes that bring very wide data to it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

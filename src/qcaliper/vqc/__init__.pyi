@@ -1,0 +1,12 @@
+from .angles import AngleScaler as AngleScaler
+from .classifier import VQC as VQC
+from .components import PrincipalComponents as PrincipalComponents
+from .features import DNAFeatures as DNAFeatures
+from .features import TableFeatures as TableFeatures
+from .features import TextFeatures as TextFeatures
+from .forest import ForestFilter as ForestFilter
+from .forest_stages import GroupedVotes as GroupedVotes
+from .forest_stages import LeafEmbedding as LeafEmbedding
+from .routes import make_route as make_route
+from .storage import load_model as load_model
+from .storage import save_model as save_model
