@@ -7,7 +7,18 @@ from .errors import InputError as InputError
 from .errors import ProofError as ProofError
 from .io.certificates import load_certificates as load_certificates
 from .io.certificates import save_certificates as save_certificates
+from .io.samples import read_samples as read_samples
+from .io.states import read_channel as read_channel
 from .io.states import read_state as read_state
+from .lab.counts import Counts as Counts
+from .lab.counts import simulate_counts as simulate_counts
+from .lab.reading import read_counts as read_counts
+from .lab.steering_evidence import SteeringEvidence as SteeringEvidence
+from .lab.steering_evidence import shots_for_steering as shots_for_steering
+from .lab.steering_evidence import steering_from_counts as steering_from_counts
+from .lab.tomography import reconstruct_state as reconstruct_state
+from .lab.w1_interval import W1Interval as W1Interval
+from .lab.w1_interval import w1_from_counts as w1_from_counts
 from .quantum.bases import from_gell_mann_coefficients as from_gell_mann_coefficients
 from .quantum.bases import from_pauli_coefficients as from_pauli_coefficients
 from .quantum.bases import gell_mann_coefficients as gell_mann_coefficients
@@ -21,6 +32,7 @@ from .quantum.ensembles import random_state as random_state
 from .quantum.ensembles import random_unitary as random_unitary
 from .quantum.gates import named_gate as named_gate
 from .quantum.measurements import basis_measurements as basis_measurements
+from .quantum.measurements import mub_bases as mub_bases
 from .quantum.measurements import mub_measurements as mub_measurements
 from .quantum.measurements import platonic_measurements as platonic_measurements
 from .quantum.measurements import random_measurements as random_measurements
@@ -74,4 +86,3 @@ from .wasserstein.lipschitz import LipschitzResult as LipschitzResult
 from .wasserstein.lipschitz import lipschitz as lipschitz
 
 __version__: str
-from .io.samples import read_samples as read_samples

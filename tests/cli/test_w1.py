@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import qcaliper as qc
-from qcaliper.cli.output import bracket
+from qcaliper.report.numbers import bracket
 
 
 @pytest.fixture

@@ -100,7 +100,7 @@ def test_hdf5_groups(tmp_path):
     ],
 )
 def test_messages(saved, suffix, message):
-    path = saved(one=STACK[0], many=STACK, wide=np.ones((4, 8)), twice=2 * STACK[0])
+    path = saved(one=STACK[0], many=STACK, wide=np.ones((4, 6)), twice=2 * STACK[0])
     with pytest.raises(qc.InputError, match=message):
         qc.read_state(path + suffix)
 

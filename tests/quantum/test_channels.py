@@ -191,7 +191,7 @@ def measured_circuit():
         (("cnot", np.full((4, 4), np.nan)), "NaN"),
         (("cnot", "toffoli"), "dimension 4"),
         (("cnot", "cz", "choi"), "form of its own"),
-        (("cnot", CHOI, "chi"), "form must be"),
+        (("cnot", CHOI, "kraus"), "form must be"),
         (("cnot", measured_circuit()), "cannot be read"),
         (("cnot", "bit-flip:2"), "probability"),
         (("cnot", "bit-flip:0.1@2"), "sites from 0 to 1"),

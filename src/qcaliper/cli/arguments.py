@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from qcaliper.errors import InputError
-from qcaliper.io.states import read_matrices, read_operands
+from qcaliper.io.count_tables import holds_counts
+from qcaliper.io.states import read_channel, read_operands
 from qcaliper.quantum.boundary import force_states
 from qcaliper.quantum.dims import as_dims
 from qcaliper.quantum.gates import GATE_NAMES
@@ -24,12 +25,23 @@ def state_argument(text: str) -> Operands:
     return read_operands(text)
 
 
+def are_counts(text: str) -> bool:
+    return os.path.isfile(text) and holds_counts(Path(text))  # noqa: PTH113 (Path raises on long names)
+
+
+def refuse_options(reason: str, **given: object) -> None:
+    """An option that would have no effect is a mistake."""
+    for name, value in given.items():
+        if value is not None and value is not False:
+            raise InputError(f"--{name.replace('_', '-')} is not for {reason}.")
+
+
 def operation_argument(text: str) -> str | Array:
     """The name of a gate or of noise as it stands, or the matrices in a file."""
     if GATE_NAMES.knows(text) or NOISE_NAMES.knows(text):
         return text
     _check_looks_like_a_file(text, GATE_NAMES, NOISE_NAMES)
-    return read_matrices(text)
+    return read_channel(text)
 
 
 def repaired(given: Operands) -> Operands:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from qcaliper.cli.output import bracket
 from qcaliper.io.certificates import Certificate, kind_of
+from qcaliper.report.numbers import bracket
+from qcaliper.report.views.steering import verdict_in_words
 from qcaliper.steering.states.certificate import SteeringCertificate
+from qcaliper.steering.states.steerability import Steerability
 from qcaliper.steering.verdicts import Verdict
 
 _QUANTITIES = {
@@ -15,12 +17,6 @@ _QUANTITIES = {
     "weight": "the steering weight of the stored assemblage",
     "robustness": "the steering robustness of the stored assemblage",
     "steering": "the critical visibility of the stored state",
-}
-
-_VERDICTS = {
-    Verdict.STEERABLE: "steerable from {} to {}",
-    Verdict.UNSTEERABLE: "unsteerable from {} to {}, for all projective measurements",
-    Verdict.UNDECIDED: "undecided from {} to {}",
 }
 
 
@@ -50,12 +46,13 @@ def claim_fields(certificate: Certificate) -> dict[str, Any]:
     return fields
 
 
-def verdict_in_words(certificate: SteeringCertificate) -> str:
-    return _VERDICTS[certificate.verdict].format(*certificate.direction.split("->"))
-
-
 def steering_fields(certificate: SteeringCertificate) -> dict[str, Any]:
     names = ["verdict", "direction", "margin", "white_noise", "uncertainty"]
     names += ["model_margin", "model_uncertainty"]
     settings = None if certificate.bases is None else len(certificate.bases)
     return {name: getattr(certificate, name) for name in names} | {"settings": settings}
+
+
+def steering_record(result: Steerability) -> dict[str, Any]:
+    bracket = {"lower": result.lower, "upper": result.upper, "dims": result.dims}
+    return steering_fields(result) | bracket | {"repair_distance": result.repair_distance}

@@ -78,8 +78,9 @@ def _print_json(found: Any, *, is_stack: bool) -> None:
 
 def _print_table(found: Any, header: Sequence[str]) -> None:
     from qcaliper.cli import output
+    from qcaliper.report.numbers import NOTABLE_REPAIR
 
-    if found.repair_distance.max(initial=0) > output.NOTABLE_REPAIR:
+    if found.repair_distance.max(initial=0) > NOTABLE_REPAIR:
         header = [*header, "repair"]
     rows = enumerate(zip(*found[: len(header)], strict=True))
     output.print_table(

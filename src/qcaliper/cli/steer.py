@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Literal
 
-from qcaliper.errors import InputError
-
 
 def steer(
     state: str,
@@ -23,7 +21,10 @@ def steer(
     least_probability: float = 0.2,
     model: Path | None = None,
     workers: int | None = None,
+    bases: str | None = None,
+    plan_for: float | None = None,
     save: Path | None = None,
+    report: Path | None = None,
     json: bool = False,
 ) -> None:
     """Decide whether a state is steerable, and say what to measure to show it.
@@ -31,7 +32,8 @@ def steer(
     Parameters
     ----------
     state
-        A file, as for `w1`, or a named state such as `isotropic:3:0.5`. A stack gives a table.
+        A file, as for `w1`, or a named state such as `isotropic:3:0.5`. A stack gives a table,
+        and a file of counts a p-value.
     dims
         The two parties' dimensions, such as `2,3`. By default they are equal.
     direction
@@ -48,7 +50,7 @@ def steer(
     time_limit
         Seconds for each search, after which it reports what it has proven.
     seed
-        Of the random starts.
+        Of the random starts, or of the split of the shots.
     repair
         Use the nearest state even if the input is more than 0.1 away. The move is uncertainty.
     screen
@@ -59,19 +61,39 @@ def steer(
         With `--screen`: a file from `qcaliper train`. By default, the pretrained model.
     workers
         Threads to use for a stack. By default, one for each core.
+    bases
+        For counts: a file of the steered party's unitaries, or `mub:D`. By default X, Y and Z.
+    plan_for
+        A p-value. Say how many shots of the measurements found would reach it nine times in ten.
+    report
+        Write an HTML page with the answer, its figures and its inequality.
     save
         Write the proofs to this file, for `qcaliper verify`.
     json
         Print the numbers as JSON.
     """
-    from qcaliper.cli import arguments, output, steer_findings, steer_screen, steer_text
-    from qcaliper.io.certificates import check_certificate_path, save_certificates
+    from qcaliper.cli import arguments, reports, steer_actions
+    from qcaliper.io.certificates import check_certificate_path
 
+    reports.check(report)
+    sites = arguments.dims_argument(dims)
+    if arguments.are_counts(state):
+        from qcaliper.cli import counts
+
+        arguments.refuse_options("counts", settings=settings, uncertainty=uncertainty, save=save)
+        arguments.refuse_options("counts", repair=repair, screen=screen, plan_for=plan_for)
+        counts.examine(
+            state, bases, sites, {"direction": direction, "seed": seed}, report, as_json=json
+        )
+        return
+    arguments.refuse_options("states, only for counts", bases=bases)
+    if not screen:
+        arguments.refuse_options("use without --screen", model=model)
     if save is not None:
         check_certificate_path(save)
     given = arguments.state_argument(state)
     options = {
-        "dims": arguments.dims_argument(dims),
+        "dims": sites,
         "direction": direction,
         "settings": settings,
         "effort": effort,
@@ -81,24 +103,10 @@ def steer(
         "time_limit": time_limit,
         "seed": seed,
     }
-    ranking = (
-        steer_screen.rank(given, options, least_probability, model, workers) if screen else None
-    )
-    if ranking is None and model is not None:
-        raise InputError("--model is for --screen.")
-    chosen = None if ranking is None else ranking.promising
-    results = steer_findings.examine(given, options, workers, chosen)
-    if save is not None and results:
-        save_certificates(save, results)
-    if ranking is not None and json:
-        output.print_json_list(ranking.records(results))
-    elif ranking is not None:
-        steer_text.print_screened(ranking, results)
-    elif given.leading and json:
-        output.print_json_list(map(steer_findings.record, results))
-    elif given.leading:
-        steer_text.print_stack(results)
-    elif json:
-        output.print_json(steer_findings.record(results[0]))
+    outputs = steer_actions.Outputs(save, report, json)
+    if given.leading or screen:
+        arguments.refuse_options("a stack", plan_for=plan_for)
+        screening = (least_probability, model) if screen else None
+        steer_actions.examine_stack(given, options, screening, workers, outputs)
     else:
-        steer_text.print_state(results[0], results[-1])
+        steer_actions.examine_state(given, options, plan_for, outputs)

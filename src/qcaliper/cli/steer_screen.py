@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qcaliper import learn
-from qcaliper.cli.steer_findings import record
+from qcaliper.cli.claims import steering_record
 from qcaliper.errors import InputError
 from qcaliper.quantum.layout import Operands
 from qcaliper.quantum.types import Array
@@ -24,7 +24,11 @@ class Ranking(NamedTuple):
     def records(self, results: Sequence[Steerability]) -> Iterator[dict[str, Any]]:
         for index, result in itertools.zip_longest(self.order, results):
             estimate = {"index": index, "probability": self.probabilities[index]}
-            yield estimate | {"examined": result is not None} | (record(result) if result else {})
+            yield (
+                estimate
+                | {"examined": result is not None}
+                | (steering_record(result) if result else {})
+            )
 
 
 def rank(

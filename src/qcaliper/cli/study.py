@@ -12,6 +12,7 @@ Name = Literal[
     "w1-prediction",
     "steering-detection",
     "forest-vqc",
+    "lab-coverage",
 ]
 
 

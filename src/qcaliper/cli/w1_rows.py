@@ -1,7 +1,7 @@
 """The numbers that `qcaliper w1` reports."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,6 +45,7 @@ class Rows:
 
     columns: dict[str, Array]
     dims: Dims
+    results: list[W1Result]  # Unless the pairs were solved as a batch.
 
     def __iter__(self) -> Iterator[Row]:
         for cells in zip(*self.columns.values(), strict=True):
@@ -58,16 +59,18 @@ def compare(
     sites = w1_dims(*pair, dims)
     states = (repaired(pair[0]), repaired(pair[1])) if repair else pair
     context = _context_columns(pair, sites, repair=repair)
-    count = len(context[0])
+    count, results = len(context[0]), []
     if save is None and count > 1:
         batch = w1_batch(*states, sites, **options)
         solved = [getattr(batch, name) for name in _SOLVER_FIELDS]
     else:
         results = _solve_with_proofs(states, count, sites, options)
+        moves = map(tuple, context[-1].tolist())  # A forced repair came before the solver.
+        results = [replace(r, repair_distance=m) for r, m in zip(results, moves, strict=True)]
         if save is not None:
             save_certificates(save, results)
         solved = [np.array([getattr(each, name) for each in results]) for name in _SOLVER_FIELDS]
-    return Rows(dict(zip(Row._fields[:-1], solved + context, strict=True)), sites)
+    return Rows(dict(zip(Row._fields[:-1], solved + context, strict=True)), sites, results)
 
 
 def _context_columns(pair: Pair, dims: Dims, *, repair: bool) -> list[Array]:

@@ -49,7 +49,7 @@ class Location(NamedTuple):
             arrays = {name: v for name, v in arrays.items() if not v.refusal}
         if not self.variable and len(arrays) == 1:
             return next(iter(arrays.values()))
-        if "" in arrays:
+        if list(arrays) == [""]:
             raise InputError(f"{self.path} holds one unnamed array; leave out :{self.variable}.")
         listed = [f"{name} {v.shape}" for name, v in arrays.items()]
         more = f" and {len(listed) - _NAMES_LISTED} more" if len(listed) > _NAMES_LISTED else ""

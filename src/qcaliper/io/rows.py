@@ -4,6 +4,7 @@ import collections
 import csv
 import io
 import itertools
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -21,10 +22,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path, *, or_spaces: bool = False) -> list[Row]:
     """Rows of one width, without empty rows and columns, or titles above. Cells are stripped."""
     text = read_text(path)
     fits = {separator: _fit(text, separator) for separator in _SEPARATORS if separator in text}
+    if or_spaces and max(fits.values(), default=(0, 1))[0] < 0.5:
+        text = re.sub(r"(?<=\S) +(?=\S)", "\t", text)
+        fits = {"\t": _fit(text, "\t")}
     fits[_NO_SEPARATOR] = 0.05, 1
     separator = max(fits, key=lambda each: round(fits[each][0], 1))
     if (width := fits[separator][1]) == 1:

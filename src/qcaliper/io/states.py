@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from qcaliper.errors import InputError
+from qcaliper.io.complex_parts import from_halves
 from qcaliper.io.files import PathLike
 from qcaliper.io.locations import Location
-from qcaliper.io.variables import Key, Variable, check_entries, open_variables
+from qcaliper.io.variables import Key, Variable, check_entries, in_memory, open_variables
 from qcaliper.quantum.boundary import validate
 from qcaliper.quantum.dims import check_dimension
 from qcaliper.quantum.layout import Operands, has_unit_rows, operands
@@ -17,12 +18,13 @@ from qcaliper.quantum.types import Array
 
 _WHOLE = slice(None)
 _STATES_SAMPLED = 8
+_NEARLY_A_STATE = 0.02
 
 _Judge = Callable[[Variable, str], bool]
 
 
 def read_state(path: PathLike) -> Array:
-    """A state or a stack of states from a .npy, .npz, .mat or HDF5 file.
+    """A state or a stack of states from a .npy, .npz, .mat, HDF5, JSON or text file.
 
     "file.h5:rho[3]" picks a variable and an index. What is not a state is refused. The numbers are
     returned as stored, so that whatever uses them can report how far it had to repair them: a ket
@@ -35,24 +37,50 @@ def read_state(path: PathLike) -> Array:
 
 def read_operands(text: str) -> Operands:
     """The kets or matrices at a location, not yet checked to be states."""
-    return operands(_read(text, _states_come_last), text)
+    return operands(_read(text, is_state=True), text)
 
 
-def read_matrices(text: str) -> Array:
-    """A matrix or a stack of them. A D×D×D stack runs along its last axis only in a .mat file."""
-    is_matlab = Location.parse(text).path.suffix.lower() == ".mat"
-    return np.array(_read(text, lambda *_: not is_matlab))
+def read_channel(path: PathLike) -> Array:
+    """A gate, Kraus operators or a D²×D² matrix from any file that `read_state` reads, as stored.
+
+    The functions for gates check it, given the matrix's `form`. A D×D×D stack runs along its last
+    axis only in a .mat file.
+    """
+    return np.array(_read(os.fspath(path), is_state=False))
 
 
-def _read(text: str, matrices_come_last: _Judge) -> Array:
+def _read(text: str, *, is_state: bool) -> Array:
     location = Location.parse(text)
+    is_matlab = location.path.suffix.lower() == ".mat"
+    matrices_come_last: _Judge = _states_come_last if is_state else lambda *_: not is_matlab
     with open_variables(location.path) as variables:
         variable = location.choose(variables)
         if variable.refusal:
             raise InputError(f"{text} {variable.refusal}.")
         if 0 in variable.shape or not variable.shape:
             raise InputError(f"{text} is not a vector or a matrix: its shape is {variable.shape}.")
+        variable = _with_halves_joined(variable, text, is_state)
         return _select(_stack_axes_first(variable, text, matrices_come_last), location.key, text)
+
+
+def _with_halves_joined(variable: Variable, name: str, is_state: bool) -> Variable:
+    """Unless it holds kets, a real D×2D table is one complex matrix, and a D×2 one a ket."""
+    short, long = min(variable.shape), max(variable.shape)
+    if len(variable.shape) != 2 or short in {1, long} or not (long == 2 * short or short == 2):
+        return variable
+    check_dimension(short, name)
+    table = _read_all(variable, name)
+    if np.iscomplexobj(table) or (is_state and (has_unit_rows(table) or has_unit_rows(table.T))):
+        return in_memory(table)
+    is_ket = is_state and table.shape[1] == 2 and has_unit_rows(table.ravel())
+    if is_ket and not (long == 4 and _is_stacked_qubit_state(table)):
+        return in_memory(table[:, 0] + 1j * table[:, 1])
+    return in_memory(from_halves(table, name, is_state=is_state) if long == 2 * short else table)
+
+
+def _is_stacked_qubit_state(table: Array) -> bool:
+    """A pure state's real parts above its imaginary ones have unit norm too."""
+    return _distance_from_state(table[:2] + 1j * table[2:]) < _NEARLY_A_STATE
 
 
 def _stack_axes_first(variable: Variable, name: str, matrices_come_last: _Judge) -> Variable:
@@ -107,8 +135,7 @@ def _as_kets(variable: Variable, name: str) -> Variable:
                 f"{name} has shape {variable.shape}. That is not a square matrix, and neither its "
                 "rows nor its columns are unit vectors."
             )
-    columns = np.atleast_1d(kets)[..., None]
-    return Variable(columns.shape, columns.__getitem__)
+    return in_memory(np.atleast_1d(kets)[..., None])
 
 
 def _read_all(variable: Variable, name: str) -> Array:

@@ -1,4 +1,4 @@
-"""The numeric arrays in a .npy, .npz, .mat or HDF5 file, listed without reading their numbers."""
+"""The numeric arrays in a file. In binary formats they are listed without being read."""
 
 import contextlib
 import functools
@@ -11,7 +11,11 @@ from typing import IO, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from qcaliper.errors import InputError
+from qcaliper.io.complex_parts import imaginary_partner
+from qcaliper.io.count_tables import TABLE_SUFFIXES, holds_counts
 from qcaliper.io.files import reading
+from qcaliper.io.json_arrays import read_json_arrays
+from qcaliper.io.text_matrices import read_text_matrix
 from qcaliper.quantum.types import Array
 from qcaliper.runtime.options import check_bytes
 
@@ -22,8 +26,10 @@ _HDF5_MAT_VERSION = 2
 _MATLAB_NUMBERS = ("double", "single", "int", "uint", "sparse", "logical")
 _PICKLED = (
     "holds pickled Python objects, which can run code when loaded. Save plain numbers instead, "
-    "such as np.save(path, state.full()) for a QuTiP state"
+    "such as np.save(path, state.full()) for a QuTiP state, after qutip.qload if you trust the file"
 )
+_PICKLE_SUFFIXES = (".qu", ".pkl", ".pickle")
+_RAGGED = "has rows of different lengths, or entries that are not numbers"
 _CONTAINER = "is a MATLAB {}. Save the numbers as one full array, in a variable of its own"
 
 
@@ -40,11 +46,22 @@ def open_variables(path: Path) -> Iterator[dict[str, Variable]]:
     """The file's arrays by name. They can be read while the context is open."""
     suffix = path.suffix.lower()
     with reading(path, f"a {suffix} file"), contextlib.ExitStack() as opened:
+        if suffix in _PICKLE_SUFFIXES:
+            raise InputError(f"{path} {_PICKLED}.")
+        if holds_counts(path):
+            raise InputError(
+                f"{path} holds counts, and not a state. `w1` and `steer` take it, and in Python "
+                "qc.reconstruct_state(qc.read_counts(path))."
+            )
         if suffix not in _READERS:
             raise InputError(
                 f"{path} has an unknown format. The formats are {', '.join(_READERS)}."
             )
-        yield _READERS[suffix](path, opened)
+        yield _with_parts_joined(_READERS[suffix](path, opened))
+
+
+def in_memory(array: Array) -> Variable:
+    return Variable(array.shape, array.__getitem__)
 
 
 def check_entries(shape: tuple[int, ...], name: str) -> None:
@@ -117,6 +134,32 @@ def _hdf5(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
     return variables
 
 
+def _json(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
+    return {
+        name: _unreadable(array.shape, _RAGGED) if array.dtype == object else in_memory(array)
+        for name, array in read_json_arrays(path).items()
+    }
+
+
+def _text(path: Path, opened: contextlib.ExitStack) -> dict[str, Variable]:
+    return {"": in_memory(read_text_matrix(path))}
+
+
+def _with_parts_joined(variables: dict[str, Variable]) -> dict[str, Variable]:
+    """`rho_re` and `rho_im` become `rho`, so that half of a state is never taken for the whole."""
+    joined = dict(variables)
+    for name, real in variables.items():
+        stem, partner = imaginary_partner(name, variables) or (name, name)
+        if stem not in variables and variables[partner].shape == real.shape and not real.refusal:
+            del joined[name]
+            joined[stem] = _from_parts(real, joined.pop(partner))
+    return joined
+
+
+def _from_parts(real: Variable, imaginary: Variable) -> Variable:
+    return imaginary._replace(read=lambda key: real.read(key) + 1j * imaginary.read(key))
+
+
 def _dataset(node: Any) -> Variable | None:
     matlab_class = node.attrs.get("MATLAB_class")
     if node.shape is None or matlab_class == b"char":
@@ -165,4 +208,5 @@ def _unreadable(shape: tuple[int, ...], refusal: str) -> Variable:
 
 
 _READERS = {".npy": _npy, ".npz": _npz, ".mat": _mat, ".h5": _hdf5, ".hdf5": _hdf5, ".hdf": _hdf5}
+_READERS |= {".json": _json} | dict.fromkeys([*TABLE_SUFFIXES, ".m", ".wl"], _text)
 SUFFIXES = tuple(_READERS)

@@ -62,14 +62,12 @@ def pauli_coefficients(rho: StateLike) -> Array:
 def from_gell_mann_coefficients(coefficients: Any, dims: DimsLike) -> Array:
     """The Hermitian matrices that have these `gell_mann_coefficients`."""
     values, sites = _real_vectors(coefficients), as_dims(dims)
-    size, n = math.prod(sites), len(sites)
+    size = math.prod(sites)
     if values.shape[-1] != size**2:
         raise InputError(f"dims {sites} need {size**2} coefficients; got {values.shape[-1]}.")
     duals = (gell_mann_matrices(d).reshape(d * d, -1).T / _squared_norms(d) for d in sites)
-    entries = _apply_to_each_site(values.reshape(-1, size**2), duals)
-    paired = entries.reshape(-1, *np.repeat(sites, 2))
-    matrices = paired.transpose(0, *range(1, 2 * n, 2), *range(2, 2 * n + 1, 2))
-    return matrices.reshape(*values.shape[:-1], size, size)
+    entries = apply_to_each_site(values.reshape(-1, size**2), duals)
+    return matrices_from_entries(entries, sites).reshape(*values.shape[:-1], size, size)
 
 
 def from_pauli_coefficients(coefficients: Any) -> Array:
@@ -81,19 +79,30 @@ def from_pauli_coefficients(coefficients: Any) -> Array:
 
 def expand(hermitian: Array, dims: Dims) -> Array:
     """`gell_mann_coefficients` for matrices that are already validated."""
-    n, length = len(dims), math.prod(dims) ** 2
-    row_then_column = [axis for site in range(1, n + 1) for axis in (site, site + n)]
-    paired = hermitian.reshape(-1, *dims, *dims).transpose(0, *row_then_column)
     bases = (gell_mann_matrices(d).reshape(d * d, -1).conj() for d in dims)
-    coefficients = _apply_to_each_site(paired.reshape(-1, length), bases).real
-    return np.ascontiguousarray(coefficients).reshape(*hermitian.shape[:-2], length)
+    coefficients = apply_to_each_site(entries_by_site(hermitian, dims), bases).real
+    return np.ascontiguousarray(coefficients).reshape(*hermitian.shape[:-2], math.prod(dims) ** 2)
 
 
-def _apply_to_each_site(vectors: Array, maps: Iterable[Array]) -> Array:
+def entries_by_site(matrices: Array, dims: Dims) -> Array:
+    """A row of entries for each matrix, in which each site's row and column are adjacent."""
+    axes = [axis for site in range(1, len(dims) + 1) for axis in (site, site + len(dims))]
+    return matrices.reshape(-1, *dims, *dims).transpose(0, *axes).reshape(-1, math.prod(dims) ** 2)
+
+
+def matrices_from_entries(entries: Array, dims: Dims) -> Array:
+    paired, size = entries.reshape(-1, *np.repeat(dims, 2)), math.prod(dims)
+    matrices = paired.transpose(0, *range(1, paired.ndim, 2), *range(2, paired.ndim, 2))
+    return matrices.reshape(-1, size, size)
+
+
+def apply_to_each_site(vectors: Array, maps: Iterable[Array]) -> Array:
     """Apply the Kronecker product of the maps. Each pass moves the first site's axis to the end."""
     count, length = vectors.shape
     for local in maps:
-        vectors = vectors.reshape(count, len(local), length // len(local)).swapaxes(1, 2) @ local.T
+        outputs, inputs = local.shape
+        vectors = vectors.reshape(count, inputs, length // inputs).swapaxes(1, 2) @ local.T
+        length = length // inputs * outputs
     return vectors.reshape(count, length)
 
 

@@ -10,6 +10,7 @@ from qcaliper.errors import InputError
 from qcaliper.quantum.boundary import REPAIR_LIMIT, ROUND_OFF, distance_moved
 from qcaliper.quantum.choi import choi_from_kraus, kraus_from_choi, trace_output
 from qcaliper.quantum.dims import as_dims, check_dimension, resolve_dims
+from qcaliper.quantum.forms import FORMS
 from qcaliper.quantum.matrices import (
     hermitian_part,
     inverse_square_root,
@@ -17,7 +18,6 @@ from qcaliper.quantum.matrices import (
 )
 from qcaliper.quantum.noise import NOISE_NAMES, noise_in_turn
 from qcaliper.quantum.operations import (
-    FORMS,
     MAX_GATE_DIMENSION,
     Operation,
     operation,
@@ -170,7 +170,7 @@ def _is_any_identity(value: Any) -> bool:
 
 def _check_sizes(gate: Operation, channel: Operation) -> None:
     if channel.is_one_operator and channel.size == gate.size**2:
-        raise _form_is_needed(channel, "a Choi matrix or a superoperator")
+        raise _form_is_needed(channel, "a Choi matrix, a χ matrix or a superoperator")
     if gate.size != channel.size:
         raise InputError(
             f"{gate.name} has dimension {gate.size}, but {channel.name} has {channel.size}."

@@ -86,18 +86,21 @@ def random_measurements(d: int, settings: int, *, seed: Seed = None) -> Array:
 
 def mub_measurements(d: int, settings: int | None = None) -> Array:
     """The first `settings` of the d + 1 mutually unbiased bases, for a prime d or for 4."""
+    bases = mub_bases(d)
+    count = len(bases) if settings is None else whole_number(settings, "settings", 1, len(bases))
+    return projectors(bases[:count])
+
+
+def mub_bases(d: int) -> Array:
+    """The same bases, as unitaries whose columns are the kets. The first is the standard one."""
     d = _levels(d)
     if d == 4:
-        bases = _two_qubit_bases()
-    elif all(d % factor for factor in range(2, d)):
-        slope, level, outcome = np.indices((d, d, d))
-        turns = (slope * level**2 / (2 if d == 2 else 1) + outcome * level) % d / d
-        bases = np.concatenate([[np.eye(d)], np.exp(2j * np.pi * turns) / math.sqrt(d)])
-    else:
+        return _two_qubit_bases()
+    if not all(d % factor for factor in range(2, d)):
         raise InputError(f"Mutually unbiased bases are built for a prime d and for 4; got {d}.")
-    return projectors(
-        bases[: d + 1 if settings is None else whole_number(settings, "settings", 1, d + 1)]
-    )
+    slope, level, outcome = np.indices((d, d, d))
+    turns = (slope * level**2 / (2 if d == 2 else 1) + outcome * level) % d / d
+    return np.concatenate([[np.eye(d)], np.exp(2j * np.pi * turns) / math.sqrt(d)])
 
 
 def spin_measurements(directions: Any, d: int = 3) -> Array:

@@ -12,20 +12,13 @@ from qcaliper.errors import InputError
 from qcaliper.quantum.boundary import REPAIR_LIMIT, ROUND_OFF
 from qcaliper.quantum.dims import check_dimension
 from qcaliper.quantum.foreign import Numbers, declared_sites, is_from, is_qiskit_channel, to_numbers
+from qcaliper.quantum.forms import FORMS, choi_from_form
 from qcaliper.quantum.gates import GATE_NAMES, named_gate
 from qcaliper.quantum.noise import NOISE_NAMES
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.runtime.options import choice, real_number
 
 MAX_GATE_DIMENSION = 32
-
-# How the four axes of each form are ordered to make (input, output, input, output).
-FORMS = {
-    "choi": (0, 1, 2, 3),
-    "choi-output-first": (1, 0, 3, 2),
-    "superoperator": (3, 1, 2, 0),
-    "superoperator-by-rows": (2, 0, 3, 1),
-}
 
 
 class Operation(NamedTuple):
@@ -132,9 +125,7 @@ def _bare_matrix(value: Any, name: str, form: str) -> Numbers:
     size = math.isqrt(array.shape[-1]) if array.ndim else 0
     if array.shape != (size**2,) * 2 or size < 2:
         raise InputError(f"In that form, {name} must be D²×D²; its shape is {array.shape}.")
-    choi = array.reshape((size,) * 4).transpose(FORMS[form]).reshape(array.shape)
-    is_state = form.startswith("choi") and abs(choi.trace() - 1) <= 2 * REPAIR_LIMIT
-    return Numbers(size * choi if is_state else choi)
+    return Numbers(choi_from_form(array, form, name))
 
 
 def _from_qutip(value: Any, name: str) -> Numbers:

@@ -1,6 +1,6 @@
 """What a report is made of. All text is plain, and stays text on the page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -8,8 +8,8 @@ if TYPE_CHECKING:
 
 
 class Table(NamedTuple):
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
+    header: Sequence[str]  # It may be empty.
+    rows: Iterable[Sequence[Any]]
 
 
 class Section(NamedTuple):
@@ -24,5 +24,5 @@ class Report(NamedTuple):
     settings: Mapping[str, Any]
     findings: Sequence[str]
     sections: Sequence[Section]
-    summary: Mapping[str, Any]  # The findings as numbers.
-    data: Mapping[str, Any]  # Everything that the tables and figures show.
+    summary: Mapping[str, Any] = {}  # The findings as numbers.
+    data: Mapping[str, Any] = {}  # Everything that the tables and figures show.

@@ -1,18 +1,26 @@
 """The kinds of panel that reports share. They leave Matplotlib's global state alone."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from qcaliper.quantum.types import Array
+
+if TYPE_CHECKING:  # Matplotlib is slow to import, and most commands draw nothing.
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _BOUNDARY = {"color": "crimson", "linestyle": "--", "linewidth": 1}
 
 
-def panels(rows: int, columns: int) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(10, 3.8 * rows), layout="constrained")
+def panels(rows: int, columns: int, figure: Figure | None = None) -> tuple[Figure, list[Axes]]:
+    from matplotlib.figure import Figure
+
+    figure = figure or Figure()
+    figure.set(size_inches=(10, 3.8 * rows), layout_engine="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False).flat)
     for panel in axes:
         panel.spines[["top", "right"]].set_visible(False)
@@ -62,6 +70,26 @@ def grouped_bars(
     if not np.isnan(marked).all():
         panel.plot(all_places.ravel(), marked.ravel(), "kD", markersize=4, label=marks)
     legend_above(panel)
+
+
+def intervals(
+    panel: Axes, ends: Mapping[str, tuple[float, float]], label: str, threshold: float | None = None
+) -> None:
+    """One above the other, each with its numbers. An infinite end runs off the panel."""
+    finite = [end for pair in ends.values() for end in (*pair, threshold or 0) if end < np.inf]
+    edge = 1.3 * max(finite) or 1
+    for k, (low, high) in enumerate(ends.values()):
+        panel.plot(
+            np.minimum([low, high], 2 * edge), [k, k], "|-", linewidth=4, markersize=16, color="C0"
+        )
+        text = " to ".join(dict.fromkeys(f"{end:.4g}" for end in (low, high)))
+        middle = min((low + min(high, edge)) / 2, edge)
+        panel.annotate(text, (middle, k), (0, 11), textcoords="offset points", ha="center")
+    if threshold is not None:
+        panel.axvline(threshold).set(**_BOUNDARY)
+    panel.set_yticks(range(len(ends)), list(ends))
+    panel.locator_params("x", nbins=4)
+    panel.set(xlabel=label, xlim=(0, edge), ylim=(len(ends) - 0.5, -0.7))
 
 
 def heat_map(panel: Axes, values: Array, title: str, label: str) -> None:

@@ -9,30 +9,41 @@ from qcaliper.io.files import atomic_writer, check_writable
 from qcaliper.report.content import Report
 from qcaliper.report.page import render
 
-_SIGNATURES = b'"generator" content="qcaliper ', b'"generator": "qcaliper '
+_PAGE_SIGNATURE, _NUMBERS_SIGNATURE = b'"generator" content="qcaliper ', b'"generator": "qcaliper '
 _SIGNED_WITHIN = 200  # Bytes.
 
 
-def destinations(page: Path) -> tuple[Path, Path]:
-    """The paths of the page and of its numbers, checked before any work is done."""
+def check_page(page: Path) -> None:
+    """Fail now, and not after the work."""
     if page.suffix.lower() not in {".html", ".htm"}:
         raise InputError(f"A report's name must end in .html; got {page}.")
-    paths = page, page.with_suffix(".json")
-    for path, signature in zip(paths, _SIGNATURES, strict=True):
-        check_writable(path)
-        if path.exists():
-            with path.open("rb") as file:
-                if signature not in file.read(_SIGNED_WITHIN):
-                    raise InputError(
-                        f"{path} exists and is not a report, so it will not be replaced."
-                    )
-    return paths
+    _check_replaceable(page, _PAGE_SIGNATURE)
+
+
+def destinations(page: Path) -> tuple[Path, Path]:
+    """The checked paths of a study's page and of its numbers."""
+    check_page(page)
+    _check_replaceable(numbers := page.with_suffix(".json"), _NUMBERS_SIGNATURE)
+    return page, numbers
+
+
+def write_page(report: Report, page: Path) -> None:
+    text = render(report)
+    with atomic_writer(page) as file:
+        file.write(text.encode(errors="replace"))  # A file's name need not be valid Unicode.
 
 
 def write_report(report: Report, page: Path, numbers: Path) -> None:
     content = {"generator": f"qcaliper {__version__}", **report.settings}
     content |= {"summary": report.summary, "data": report.data}
-    texts = {numbers: json.dumps(content, indent=1, allow_nan=False), page: render(report)}
-    for path, text in texts.items():
-        with atomic_writer(path) as file:
-            file.write(text.encode())
+    with atomic_writer(numbers) as file:
+        file.write(json.dumps(content, indent=1, allow_nan=False).encode())
+    write_page(report, page)
+
+
+def _check_replaceable(path: Path, signature: bytes) -> None:
+    check_writable(path)
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            if signature not in file.read(_SIGNED_WITHIN):
+                raise InputError(f"{path} exists and is not a report, so it will not be replaced.")

@@ -7,9 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from qcaliper.runtime.display import Displayed
+
 
 @dataclass(frozen=True, eq=False)
-class BracketBatch:
+class BracketBatch(Displayed, view="batch"):
     """Arrays with a row for each problem."""
 
     lower: NDArray[np.float64]

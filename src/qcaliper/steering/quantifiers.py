@@ -17,6 +17,7 @@ from qcaliper.quantum.matrices import (
     trace,
 )
 from qcaliper.quantum.types import Array
+from qcaliper.runtime.display import Displayed
 from qcaliper.runtime.limits import STEERING_ITERATIONS, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.steering.assemblages import marginal_of, one_assemblage
@@ -39,7 +40,7 @@ _PENALTIES = 10.0 ** np.arange(3, 10, 0.5)
 
 
 @dataclass(frozen=True, eq=False)
-class WeightResult(WeightCertificate):
+class WeightResult(WeightCertificate, Displayed, view="bracket"):
     """A certificate, whether upper − lower ≤ tol, and how far the input was repaired."""
 
     converged: bool
@@ -48,7 +49,7 @@ class WeightResult(WeightCertificate):
 
 
 @dataclass(frozen=True, eq=False)
-class RobustnessResult(RobustnessCertificate):
+class RobustnessResult(RobustnessCertificate, Displayed, view="bracket"):
     """A certificate, whether upper − lower ≤ tol, and how far the input was repaired."""
 
     converged: bool

@@ -8,6 +8,7 @@ import numpy as np
 
 from qcaliper.quantum.matrices import sandwich
 from qcaliper.quantum.types import Array
+from qcaliper.runtime.display import Displayed
 from qcaliper.runtime.limits import STEERING_ITERATIONS, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.steering.assemblages import (
@@ -26,7 +27,7 @@ from qcaliper.steering.verdicts import Verdict, decide, total_uncertainty
 
 
 @dataclass(frozen=True, eq=False)
-class VisibilityResult(VisibilityCertificate):
+class VisibilityResult(VisibilityCertificate, Displayed, view="bracket"):
     """A certificate, and how it was reached.
 
     Attributes:

@@ -9,6 +9,7 @@ from qcaliper.quantum.dims import check_dimension, resolve_dims
 from qcaliper.quantum.layout import Operands, check_same_size, one_operand
 from qcaliper.quantum.matrices import from_spectrum, inner
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
+from qcaliper.runtime.display import Displayed
 from qcaliper.runtime.limits import W1_ITERATIONS, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import worker_count
@@ -19,7 +20,7 @@ from qcaliper.wasserstein.splitting import ROUNDING_SLACK
 
 
 @dataclass(frozen=True, eq=False)
-class W1Result(W1Certificate):
+class W1Result(W1Certificate, Displayed, view="w1"):
     """A certificate, and how it was reached.
 
     Attributes:

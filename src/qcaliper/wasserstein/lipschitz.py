@@ -14,6 +14,7 @@ from qcaliper.quantum.dims import check_dimension, resolve_dims
 from qcaliper.quantum.layout import one_operand
 from qcaliper.quantum.matrices import add_identity, nontrivial_part, traceless_part
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
+from qcaliper.runtime.display import Displayed
 from qcaliper.runtime.limits import W1_ITERATIONS, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import worker_count
@@ -25,7 +26,7 @@ _NEGLIGIBLE = 1e-15  # Of the largest entry: dependence on a site that is only r
 
 
 @dataclass(frozen=True, eq=False)
-class LipschitzResult(LipschitzCertificate):
+class LipschitzResult(LipschitzCertificate, Displayed, view="bracket"):
     """A certificate, and whether upper − lower ≤ tol · upper. The bracket holds either way."""
 
     converged: bool

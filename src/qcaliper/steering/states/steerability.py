@@ -9,6 +9,7 @@ from qcaliper.quantum.dims import resolve_dims
 from qcaliper.quantum.layout import Operands, one_operand
 from qcaliper.quantum.precision import state_precision
 from qcaliper.quantum.types import Dims, DimsLike, Seed, StateLike
+from qcaliper.runtime.display import Displayed
 from qcaliper.runtime.limits import STEERING_ITERATIONS, Limits
 from qcaliper.runtime.options import choice, random_generator, whole_number
 from qcaliper.runtime.progress import Progress
@@ -27,7 +28,7 @@ _SPIN_SETTINGS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Steerability(SteeringCertificate):
+class Steerability(SteeringCertificate, Displayed, view="steering"):
     """A certificate, and the trace distance by which the input was moved to make `rho`."""
 
     repair_distance: float

@@ -9,6 +9,7 @@ from qcaliper.quantum.channels import Comparison, as_comparison
 from qcaliper.quantum.choi import choi_from_kraus
 from qcaliper.quantum.matrices import dagger
 from qcaliper.quantum.types import DimsLike, Seed
+from qcaliper.runtime.display import Displayed
 from qcaliper.runtime.limits import GATE_ITERATIONS, GATE_TOL, W1_ITERATIONS, Limits
 from qcaliper.runtime.options import random_generator
 from qcaliper.runtime.progress import Progress
@@ -19,7 +20,7 @@ from qcaliper.wasserstein.gates.certificate import GateCertificate
 
 
 @dataclass(frozen=True, eq=False)
-class GateResult(GateCertificate):
+class GateResult(GateCertificate, Displayed, view="gate"):
     """A certificate, and how it was reached.
 
     Attributes:
@@ -50,7 +51,8 @@ def gate_distance(
             any channel that `gate_error_rate` takes.
         dims: Local dimensions, site 0 leftmost. By default the inputs' own, or else qubits.
         form: What `v` is, if it is a bare D²×D² matrix: "choi", "choi-output-first",
-            "superoperator" (columns stacked) or "superoperator-by-rows".
+            "superoperator" (columns stacked), "superoperator-by-rows", "chi" (over I, X, Y, Z with
+            site 0 the most significant), "chi-minus-iy" or "pauli-transfer".
         tol: Stop once upper − lower ≤ tol · upper, or the bracket can shrink no more.
         max_iterations, time_limit: Of each semidefinite program, and in seconds for the call.
 

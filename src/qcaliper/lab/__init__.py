@@ -1,0 +1,1 @@
+"""From the counts of an experiment to answers with error bars."""
