@@ -61,10 +61,11 @@ def test_balanced_rows_alternate_and_only_steerable_ones_are_screened(tmp_path):
     assert "applied" not in screen[~label]
 
 
-def test_a_missing_class_is_refused(monkeypatch):
+def test_a_missing_class_is_refused_and_leaves_the_folder_usable(monkeypatch, tmp_path):
     monkeypatch.setattr(steering_recipe, "_DRAWS_FOR_EACH_ROW", 5)
     with pytest.raises(qc.InputError, match="only 0 that are steerable"):
-        qc.SteeringStates(["separable"], "random-spin", 2, balanced=True).shard(0)
+        qc.make_dataset(tmp_path, qc.SteeringStates(["separable"], "random-spin", 2, True), 5)
+    assert len(qc.make_dataset(tmp_path, qc.SteeringStates(["werner"]), 5)) == 5
 
 
 @pytest.mark.parametrize(

@@ -68,6 +68,10 @@ def test_numbers(tmp_path, text):
         ("x,label\n1.5,a\n3.5,\n2.5,a\n4.5,b", "Line 3 .* not a label"),
         ("x;label\n1,500;a\n999;b\n2,250;a\n5;b", "thousands"),
         ("x;z;label\n1.500;0,5;a\n999;1;b\n2;1;a\n5;2;b", "thousands"),
+        ('x,label\n"1,201",a\n0.5,b\n2,a\n5,b', "thousands"),
+        ("a,b,d\n1,2.5,S\n0,3.5,C\n1,4.5,C\n0,5.5,S", "could be 'a' or 'd'"),
+        ("x,label\n1.5,a\n3.5,NA\n2.5,a\n4.5,b", "missing"),
+        ("1 1:2 3:4\n0 2:1", "only one column"),
         ("a,hi there\nb,oh, no\na,so so\nb,go on", "Line 2 .* 3 cells"),
         ("a,1.5,x\nb,2.5,y\na,3.5,y\nb,4.5,x", "could be 1 or 3"),
     ],
@@ -89,10 +93,10 @@ def test_new_samples_follow_the_old_columns(tmp_path):
 
 
 def test_fasta(tmp_path):
-    samples = read(tmp_path, ">s1 Class=up more\nACGT\nacgt\n\n>s2|down\nTTN\n", "a.FASTA")
+    samples = read(tmp_path, ">s1 [Class=far up] more\nACGT\nacgt\n\n>s2|down\nTTN\n", "a.FASTA")
     assert (samples.inputs[:, 0].tolist(), samples.labels.tolist()) == (
         ["ACGTACGT", "TTN"],
-        ["up", "down"],
+        ["far up", "down"],
     )
     (tmp_path / "y.txt").write_text("label\np\nq\n")
     assert read(tmp_path, ">a\nAC\n>b\nGT", "a.fa", labels=tmp_path / "y.txt").labels.tolist() == [
@@ -114,3 +118,39 @@ def test_matrices(tmp_path):
         np.savez(tmp_path / "a.npz", **members | change)
         with pytest.raises(qc.InputError):
             qc.read_samples(tmp_path / "a.npz")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("SampleID", "{half}"),
+        ("patient_id", "{half}"),
+        ("n", "10{k:02}"),
+        ("who", "case {k}"),
+        ("code", "{odd}"),
+    ],
+)
+def test_columns_that_give_the_label_away(tmp_path, name, cell):
+    lines = [
+        f"{cell.format(k=k, half=k // 2, odd=k % 2)},{k % 7}.5,{'ab'[k % 2]}" for k in range(20)
+    ]
+    assert read(tmp_path, "\n".join([f"{name},x,label", *lines])).layout.used == ["number"]
+
+
+def test_new_samples_are_not_read_from_the_wrong_columns(tmp_path):
+    old = read(tmp_path, "".join(f"{k},{k * 7 % 11}.5,{k * 5 % 13}.5,{k % 2}\n" for k in range(20)))
+    texts = read(tmp_path, "kind,message\n" + "".join(f"{a},{quoted(b)}\n" for a, b in ROWS))
+    for text, like in [
+        ("0.5,0.7,1", old),
+        ("hi there\tham\nwin it\tspam", texts),
+        ("id,text\n1,a b", texts),
+    ]:
+        with pytest.raises(qc.InputError, match="does not have the columns"):
+            read(tmp_path, text, like=like.layout)
+    assert read(tmp_path, "text\nhi there", like=texts.layout).inputs.tolist() == [["hi there"]]
+
+
+def test_labels_from_another_file_leave_every_column_a_feature(tmp_path):
+    (tmp_path / "y.txt").write_text("p\nq\nq\np\n")
+    samples = read(tmp_path, "a;smoker\n2,141;y\n3,5;n\n1;y\n7;n", labels=tmp_path / "y.txt")
+    assert samples.inputs.tolist() == [[2.141, "y"], [3.5, "n"], [1, "y"], [7, "n"]]

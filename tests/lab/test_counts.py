@@ -27,6 +27,8 @@ def read(tmp_path, text, name="counts.csv", **options):
         "XZ\t++\t2\nXZ\t+-\t7\nYZ\t-+\t3\nXZ\t++\t3.0",
         "setting_a,setting_b,outcome_a,outcome_b,counts\nX,Z,0,0,5\nX,Z,0,1,7\nY,Z,1,0,3",
         "setting_a,setting_b,outcome_a,outcome_b,counts\nX,Z,1,1,5\nX,Z,1,-1,7\nY,Z,-1,1,3",
+        "basis_A,basis_B,outcome_B,outcome_A,count,shots\nX,Z,0,0,5,12\nX,Z,1,0,7,12\nY,Z,0,1,3,3",
+        "setting,outcome,n\n\"('X', 'Z')\",00,5\nX-Z,01,7\nYZ,10,3",
         "setting outcome count\nXZ 00 5\nXZ  01 7\nYZ 10 3",
     ],
 )
@@ -48,6 +50,8 @@ def test_tables_as_people_save_them(tmp_path, text, cli):
         ("XZ,3,2", "Line 5 .* does not fit"),
         ("XZ,110,2", "not an outcome on 2 sites"),
         ("X,11,2", "does not name 2 bases"),
+        ("xZ,11,2", "both 'x' and 'X'"),
+        ("XZ,-1 1,2", "Line 2 .* among outcomes of ±1"),
         ("ZZ,11,0", "ZZ .* has 0 shots"),
     ],
 )
@@ -137,3 +141,29 @@ def test_bases_from_a_file(tmp_path):
     assert qc.fidelity(qc.reconstruct_state(stored).state, "bell") > 0.99
     with pytest.raises(qc.InputError, match="no such basis"):
         qc.reconstruct_state(read(tmp_path, "\n".join(lines)))
+
+
+@pytest.mark.parametrize("names", [("22.5", "-22.5"), ("A", "A'"), ("a", "A"), ("X", "-X")])
+@pytest.mark.parametrize("line", ["Z,{},00,5\n", "Z {},00,5\n"])
+def test_distinct_settings_stay_distinct(tmp_path, names, line):
+    header = "setting_1,setting_2," if line.count(",") == 3 else "setting,"
+    counts = read(tmp_path, header + "outcome,count\n" + "".join(map(line.format, names)))
+    assert set(counts.settings) == {("Z", name) for name in names}
+
+
+def test_what_is_not_counts_of_two_sites(tmp_path):
+    with pytest.raises(qc.InputError, match="named setting, outcome and count"):
+        read(tmp_path, "setting,outcome,probability,shots\nXZ,00,0.5,1000")
+    with pytest.raises(qc.InputError, match="not an outcome on 3"):
+        qc.read_counts({"XZZ": {"01": 5}})
+    (tmp_path / "a.json").write_text('{"meta": {"qubits": [[0, 1]]}, "counts": {"Z": {"0": 5}}}')
+    with pytest.raises(qc.InputError, match="holds counts"):
+        qc.read_state(tmp_path / "a.json")
+
+
+def test_lost_events_are_an_outcome_of_the_untrusted_side_alone():
+    rows = [{"setting": s, "outcome": o, "count": 200} for s in ["XX", "ZZ"] for o in ["00", "11"]]
+    counts = qc.read_counts([*rows, {"setting": "XX", "outcome": "20", "count": 3}])
+    assert qc.steering_from_counts(counts).p_value < 1e-6
+    with pytest.raises(qc.InputError, match="has 3 outcomes"):
+        qc.steering_from_counts(counts, direction="BA")

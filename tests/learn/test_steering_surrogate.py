@@ -45,10 +45,10 @@ def test_invariance(model, family, seed):
 
 @given(seeds, st.floats(0.1, 1))
 def test_the_visibility_scales_with_steering_noise(model, seed, weight):
-    rho = qc.random_state((3, 3), rank=4, seed=seed)
+    rho = qc.random_state((3, 3), rank=3, seed=seed)
     noise = np.kron(np.eye(3) / 3, qc.partial_trace(rho, [1], dims=(3, 3)))
     whole, diluted = model.estimate([rho, weight * rho + (1 - weight) * noise]).visibility
-    assert diluted == pytest.approx(whole / weight, rel=1e-7)
+    assert diluted == pytest.approx(whole / weight, rel=1e-7) or diluted == 1
 
 
 @given(seeds, st.integers(1, 9))
@@ -87,6 +87,11 @@ def test_rounding_does_not_make_products_steerable(model, rounded):
     matrices = qc.random_product_state((3, 3), rank=1, count=50, seed=0)
     for states in [kets.reshape(50, 9), matrices]:
         assert not model.predict(rounded(states)).any()
+
+
+def test_separable_states_get_no_visibility_under_one(model):
+    states = FAMILIES["separable"](500, np.random.default_rng(0))
+    assert model.estimate(states).visibility.min() >= 1
 
 
 def test_direction(model):
@@ -165,5 +170,5 @@ def test_screening_proves_the_likely_states_and_claims_nothing_of_the_rest(cli, 
     assert [set(row) for row in rows[2:]] == [{"index", "probability", "examined"}] * 2
     assert len(qc.load_certificates(proofs)) == 2
     assert "Not examined: 2" in cli.output("steer", path, "--screen")
-    assert "0 of the 0" in cli.output("steer", f"{path}[::2]", "--screen", "--save", proofs)
+    assert "not written" in cli.error("steer", f"{path}[::2]", "--screen", "--save", proofs)
     assert "only one" in cli.error("steer", "werner:3:0.5", "--screen")

@@ -96,6 +96,10 @@ def test_unfit_datasets_and_damaged_models(cli, tmp_path):
     assert "400 pairs" in cli.error("train", tmp_path / "b", "--out", tmp_path / "m.npz")
     cli.output("dataset", tmp_path / "c", "--rows=500", "--qubits=2", "--tol=0.5")
     assert "tol of 0.005" in cli.error("train", tmp_path / "c", "--out", tmp_path / "m.npz")
+    cli.output("dataset", tmp_path / "d", "--rows=500", "--qubits=2", "--uniform")
+    assert "own --seed" in cli.error(
+        "train", tmp_path / "b", tmp_path / "d", "--out", tmp_path / "m.npz"
+    )
     members = dict(np.load(FIXTURE))
     np.savez(tmp_path / "m.npz", **members | {"log_ratio/0": members["log_ratio/0"][1:]})
     assert "cannot be read" in cli.error("predict", "bell", "bell", "--model", tmp_path / "m.npz")

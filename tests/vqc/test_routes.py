@@ -33,10 +33,11 @@ def test_out_of_bag_votes_are_scikit_learns(classes):
     table = sparse.csr_array(table)
     oracle = RandomForestClassifier(120, oob_score=True, random_state=0).fit(table, labels)
     padded = sparse.hstack([sparse.csr_array((80, 50)), table], "csr")
-    votes = vqc.GroupedVotes(1, random_state=0)
-    assert votes.fit_transform(padded, labels)[:, 0] == pytest.approx(
-        oracle.oob_decision_function_[:, 3 - classes]
-    )
+    votes = vqc.GroupedVotes(classes - 1, random_state=0)
+    if classes == 2:
+        expected = oracle.oob_decision_function_[:, 1:]
+        assert votes.fit_transform(padded, labels) == pytest.approx(expected)
+    votes.fit(padded, labels)
     assert votes.forest_.probabilities(padded) == pytest.approx(oracle.predict_proba(table))
     groups = vqc.GroupedVotes(4, random_state=0).fit(padded, labels).transform(padded)
     third = np.mean([tree.predict_proba(table) for tree in oracle.estimators_[2::4]], axis=0)
@@ -124,8 +125,32 @@ def test_duplicates_stay_on_one_side():
 def test_scores_by_hand():
     labels, chance = np.array(list("aaaabb")), np.array([0.1, 0.2, 0.6, 0.7, 0.65, 0.9])
     classes = np.array(["a", "b"])
-    found = Scores.of(labels, classes[(chance > 0.5) * 1], np.c_[1 - chance, chance], classes)
+    found = Scores.of(labels, classes[(chance > 0.5) * 1], np.c_[1 - chance, chance], classes, "b")
     assert found == pytest.approx((0.75, 2 / 3, 7 / 8))
     assert Interval.over_folds([1, 2, 3], 3) == pytest.approx(
         (2, 4.30265 * (5 / 6) ** 0.5), rel=1e-5
     )
+
+
+def test_votes_refuse_too_few_qubits_for_the_classes():
+    with pytest.raises(qc.InputError, match="at least 9 qubits"):
+        vqc.GroupedVotes(4).fit(np.eye(20), np.arange(20) % 10)
+
+
+def test_one_short_sequence_keeps_the_positions_and_other_lengths_are_refused():
+    features = vqc.DNAFeatures().fit([["ACGTAC"]] * 20 + [["ACGTA"]])
+    assert features.words_ == "positions"
+    with pytest.raises(qc.InputError, match="6 bases"):
+        features.transform(["AACGTAC"])
+
+
+def test_a_column_of_decimals_leaves_the_counts_beside_it_alone():
+    counts = vqc.TextFeatures().transform(messages(50)[0])
+    table = sparse.hstack([np.linspace(0, 1, 50)[:, None], counts], "csr")
+    alone, beside = (vqc.PrincipalComponents().fit(each).scales_ for each in (counts, table))
+    assert beside[1:] == pytest.approx(alone)
+
+
+def test_categories_of_one_character_count():
+    table = vqc.TableFeatures(["category", "category"]).fit_transform([["a", "+"], ["A", "a"]])
+    assert (table @ table.T).toarray().tolist() == [[2, 1], [1, 2]]

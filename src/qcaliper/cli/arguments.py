@@ -26,7 +26,7 @@ def state_argument(text: str) -> Operands:
 
 
 def are_counts(text: str) -> bool:
-    return os.path.isfile(text) and holds_counts(Path(text))  # noqa: PTH113 (Path raises on long names)
+    return holds_counts(Path(text))
 
 
 def refuse_options(reason: str, **given: object) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from qcaliper.cli import arguments, output, reports
 from qcaliper.errors import InputError
+from qcaliper.lab.counts import Counts
 from qcaliper.lab.reading import read_counts
 from qcaliper.lab.steering_evidence import shots_for_steering, steering_from_counts
 from qcaliper.lab.w1_interval import w1_from_counts
@@ -37,7 +38,9 @@ def compare(
             {name: getattr(result, name) for name in names} | {"dims": result.plug_in.dims}
         )
     else:
-        output.print_fields([*w1_counts.fields(result), *_orders(texts)])
+        output.print_fields(
+            [*w1_counts.fields(result), *_orders(dict(zip(texts, sides, strict=True)))]
+        )
 
 
 def examine(
@@ -55,7 +58,9 @@ def examine(
         names = ["p_value", "violation", "standard_error", "direction"]
         output.print_json({name: getattr(result, name) for name in names})
     else:
-        output.print_fields([*steering_counts.fields(result), *_orders({"the file": text})])
+        output.print_fields(
+            [*steering_counts.fields(result), *_orders({"the file": result.counts})]
+        )
         output.print_sections(steering_counts.details(result))
 
 
@@ -79,11 +84,10 @@ def planned_shots(result: Steerability, significance: float, seed: int) -> dict[
     return {"shots_per_setting": shots, "joint_settings": len(settings)}
 
 
-def _orders(texts: dict[str, str]) -> list[tuple[str, str]]:
+def _orders(sides: dict[str, Any]) -> list[tuple[str, str]]:
     """Say which way the sites were read, because a table and Qiskit's dictionaries differ."""
-    places = {False: "leftmost", True: "rightmost, as in Qiskit"}
     return [
-        (f"Site 0 in {name}", places[text.lower().endswith(".json")])
-        for name, text in texts.items()
-        if arguments.are_counts(text)
+        (f"Site 0 in {name}", "rightmost, as in Qiskit" if side.was_reversed else "leftmost")
+        for name, side in sides.items()
+        if isinstance(side, Counts)
     ]

@@ -54,6 +54,8 @@ def predict(
     else:
         if direction is not None:
             raise InputError("--direction is for the steering of one state, not for W1.")
+        if given[0].size.bit_count() != 1:
+            raise InputError("Models of W1 are for qubits. For steering, give one state or stack.")
         qubits, w1 = given[0].size.bit_length() - 1, learn.W1Surrogate
         regressor = w1.load(model) if model else w1.pretrained(qubits)
         found = regressor.predict_interval(*given, **options)

@@ -18,7 +18,7 @@ def steer(
     seed: int = 0,
     repair: bool = False,
     screen: bool = False,
-    least_probability: float = 0.2,
+    least_probability: float | None = None,
     model: Path | None = None,
     workers: int | None = None,
     bases: str | None = None,
@@ -56,7 +56,8 @@ def steer(
     screen
         Rank a stack of two-qutrit states with a model, and examine only the promising ones.
     least_probability
-        With `--screen`: the model's probability of a proof from which a state is promising.
+        With `--screen`: the model's probability of a proof from which a state is promising, 0.2 by
+        default.
     model
         With `--screen`: a file from `qcaliper train`. By default, the pretrained model.
     workers
@@ -73,6 +74,7 @@ def steer(
         Print the numbers as JSON.
     """
     from qcaliper.cli import arguments, reports, steer_actions
+    from qcaliper.cli.steer_screen import Screen
     from qcaliper.io.certificates import check_certificate_path
 
     reports.check(report)
@@ -88,7 +90,9 @@ def steer(
         return
     arguments.refuse_options("states, only for counts", bases=bases)
     if not screen:
-        arguments.refuse_options("use without --screen", model=model)
+        arguments.refuse_options(
+            "use without --screen", model=model, least_probability=least_probability
+        )
     if save is not None:
         check_certificate_path(save)
     given = arguments.state_argument(state)
@@ -106,7 +110,11 @@ def steer(
     outputs = steer_actions.Outputs(save, report, json)
     if given.leading or screen:
         arguments.refuse_options("a stack", plan_for=plan_for)
-        screening = (least_probability, model) if screen else None
+        screening = (
+            Screen(0.2 if least_probability is None else least_probability, model)
+            if screen
+            else None
+        )
         steer_actions.examine_stack(given, options, screening, workers, outputs)
     else:
         steer_actions.examine_state(given, options, plan_for, outputs)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from qcaliper.cli import output, reports, steer_screen, steer_text
 from qcaliper.cli.claims import steering_record
+from qcaliper.errors import InputError
 from qcaliper.io.certificates import save_certificates
 from qcaliper.quantum.boundary import validate
 from qcaliper.quantum.layout import Operands
@@ -52,13 +53,13 @@ def examine_state(
 def examine_stack(
     given: Operands,
     options: dict[str, Any],
-    screening: tuple[float, Path | None] | None,
+    screening: steer_screen.Screen | None,
     workers: int | None,
     outputs: Outputs,
 ) -> None:
     """Bad input is found before any search starts."""
     steering_dims(given, options["dims"])
-    ranking = steer_screen.rank(given, options, *screening, workers) if screening else None
+    ranking = steer_screen.rank(given, options, screening, workers) if screening else None
     if ranking is None:
         for piece in StateStream(given, given.name).pieces(_STATES_CHECKED_AT_ONCE):
             validate(piece, force=options["repair"])
@@ -72,7 +73,9 @@ def examine_stack(
         results = [
             each for (each,) in map_in_order(search, indices, worker_count(workers), counter)
         ]
-    if outputs.certificates is not None and results:
+    if outputs.certificates is not None:
+        if not results:
+            raise InputError(f"No state is promising, so {outputs.certificates} was not written.")
         save_certificates(outputs.certificates, results)
     table = steer_text.stack_table(results, ranking)
     reports.write_stack(

@@ -16,6 +16,11 @@ from qcaliper.runtime.options import real_number
 from qcaliper.steering.states.steerability import Steerability
 
 
+class Screen(NamedTuple):
+    least_probability: float
+    model: Path | None
+
+
 class Ranking(NamedTuple):
     probabilities: Array  # By index.
     order: list[int]  # The indices, likeliest first.
@@ -31,10 +36,8 @@ class Ranking(NamedTuple):
             )
 
 
-def rank(
-    given: Operands, options: dict[str, Any], least: float, path: Path | None, workers: int | None
-) -> Ranking:
-    least = real_number(least, "--least-probability", 0, 1)
+def rank(given: Operands, options: dict[str, Any], screen: Screen, workers: int | None) -> Ranking:
+    least, path = real_number(screen.least_probability, "--least-probability", 0, 1), screen.model
     if not given.leading:
         raise InputError(f"--screen is for a stack of states, and {given.name} is only one.")
     model = learn.SteeringSurrogate.load(path) if path else learn.SteeringSurrogate.pretrained()

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
+from qcaliper.cli.vqc import FOUND, ColumnOptions
 from qcaliper.errors import InputError
 
 Name = Literal[
@@ -23,7 +24,7 @@ def study(
     out: Path | None = None,
     data: Path | None = None,
     table: Path | None = None,
-    label: str | None = None,
+    columns: ColumnOptions = FOUND,
     quick: bool = False,
     seed: int = 0,
     workers: int | None = None,
@@ -41,8 +42,6 @@ def study(
         A folder in which to keep the labelled datasets, so that another run can resume them.
     table
         For `forest-vqc`: labelled samples, as for `vqc train`. By default, a built-in set.
-    label
-        The column of labels in that table, if it cannot be found.
     quick
         A small size that takes under a minute.
     seed
@@ -58,10 +57,12 @@ def study(
     from qcaliper.report.files import destinations, write_report
     from qcaliper.studies.trials import Settings
 
-    if (table or label) and (name != "forest-vqc" or not table):
-        raise InputError("--table and its --label are for the study forest-vqc.")
+    if (table or columns != FOUND) and (name != "forest-vqc" or not table):
+        raise InputError("--table and the options on its columns are for the study forest-vqc.")
     page, numbers = destinations(out or Path(f"{name}.html"))
-    settings = Settings.checked(name, quick, seed, workers, data)._replace(table=table, label=label)
+    settings = Settings.checked(name, quick, seed, workers, data)
+    if table is not None:
+        settings = settings._replace(samples=(table.name, columns.read(table)))
     report = importlib.import_module(f"qcaliper.studies.{name.replace('-', '_')}").run(settings)
     write_report(report, page, numbers)
     if json:

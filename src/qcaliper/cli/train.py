@@ -39,6 +39,6 @@ def train(datasets: list[Path], /, *, out: Path, seed: int = 0, json: bool = Fal
         output.print_json(scores._asdict())
     else:
         print(
-            f"Wrote {out}. On the rows held out, {quality} median relative error is "
-            f"{scores.median_relative_error:.2%}."
+            f"Wrote {out}. On the {scores.rows:,} rows held out, {quality} median relative error "
+            f"is {scores.median_relative_error:.2%}."
         )

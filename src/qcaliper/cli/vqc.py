@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
@@ -21,12 +21,18 @@ class Columns:
     columns
         A list of those to learn from. By default, all but identifiers.
     labels
-        A file with a label on each line, for FASTA or a matrix.
+        A file with a label on each line, if the samples have none.
     """
 
     label: str | None = None
     columns: str | None = None
     labels: Path | None = None
+
+    def read(self, data: Path) -> Any:
+        from qcaliper.io.samples import read_samples
+
+        wanted = [word.strip() for word in self.columns.split(",")] if self.columns else None
+        return read_samples(data, label=self.label, columns=wanted, labels=self.labels)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +43,7 @@ class Route:
     route
         How the columns are reduced to one angle for each qubit.
     qubits
-        Up to 128, or 20 with the ZZ feature map.
+        By default 4, or the number of classes if that is more. Up to 128, or 20 with the ZZ map.
     published
         Use the paper's protocol: min-max angles, COBYLA, and qubit 0 as the class.
     feature_map
@@ -51,7 +57,7 @@ class Route:
     """
 
     route: Literal["votes", "leaves", "pca"] = "votes"
-    qubits: int = 4
+    qubits: int | None = None
     published: bool = False
     feature_map: Literal["ry", "zz"] | None = None
     reps: int = 2
@@ -133,7 +139,7 @@ def predict(data: Path, /, *, model: Path, json: bool = False) -> None:
     model
         A file from `train`.
     json
-        Print a record for each sample as JSON.
+        Print a record for each sample as JSON, with its angles too.
     """
     from qcaliper.cli import vqc_actions
 

@@ -11,7 +11,7 @@ from qcaliper.cli.vqc import DEFAULT_ROUTE, Columns, Route
 from qcaliper.errors import InputError
 from qcaliper.io.archive import check_destination
 from qcaliper.io.columns import Layout
-from qcaliper.io.samples import Samples, read_samples
+from qcaliper.io.samples import Samples
 from qcaliper.runtime.options import whole_number
 from qcaliper.runtime.progress import Progress
 from qcaliper.vqc import inputs, scores, simulators, storage
@@ -21,7 +21,7 @@ from qcaliper.vqc.routes import linear_control, make_route
 
 def train(data: Path, out: Path, columns: Columns, route: Route, *, as_json: bool) -> None:
     check_destination(out, storage.FORMAT)
-    samples = _read(data, columns)
+    samples = columns.read(data)
     labels = inputs.labels_of(samples, data)
     model = _pipeline(route, samples.layout, labels).fit(samples.inputs, labels)
     storage.save_model(out, model)
@@ -36,9 +36,9 @@ def train(data: Path, out: Path, columns: Columns, route: Route, *, as_json: boo
 def cross_validate(
     data: Path, columns: Columns, route: Route, folds: int, *, as_json: bool
 ) -> None:
-    samples = _read(data, columns)
+    samples = columns.read(data)
     labels, matrix = inputs.labels_of(samples, data), inputs.feature_matrix(samples)
-    pipeline = _pipeline(route, None, labels)
+    pipeline, rarest = _pipeline(route, None, labels), scores.rarest_class(labels)
     models = {"VQC": pipeline[-1], "Logistic regression on its angles": linear_control()}
     results: dict[str, list[scores.Scores]] = {name: [] for name in models}
     splits = scores.grouped_folds(labels, scores.duplicate_groups(matrix), folds, route.seed)
@@ -49,7 +49,9 @@ def cross_validate(
             new_angles = pipeline[:-1].transform(matrix[held])
             for name, model in models.items():
                 model.fit(angles, labels[seen])
-                results[name].append(scores.Scores.of_model(model, new_angles, labels[held]))
+                results[name].append(
+                    scores.Scores.of_model(model, new_angles, labels[held], rarest)
+                )
     table = {
         name: [scores.Interval.over_folds(column, folds) for column in zip(*rows, strict=True)]
         for name, rows in results.items()
@@ -63,7 +65,7 @@ def cross_validate(
         return
     _print_reading(samples)
     rows = ([name, *map(str, row)] for name, row in table.items())
-    output.print_table([f"{folds} folds, with 95% intervals", *scores.SCORE_NAMES], rows)
+    output.print_table([f"{folds} folds, with 95% intervals", *_score_names(labels)], rows)
 
 
 def score(data: Path, path: Path, columns: Columns, route: Route, *, as_json: bool) -> None:
@@ -78,24 +80,32 @@ def score(data: Path, path: Path, columns: Columns, route: Route, *, as_json: bo
         raise InputError(
             f"The model has no class {str(unknown[0])!r}; it has {', '.join(classes)}."
         )
-    probabilities = model.predict_proba(samples.inputs)
-    found = scores.Scores.of(
-        samples.labels, classes[probabilities.argmax(1)], probabilities, classes
-    )
+    trained_on = np.repeat(classes, _classifier(model).class_count_)
+    rarest = scores.rarest_class(trained_on)
+    found = scores.Scores.of_model(model, samples.inputs, samples.labels, rarest)
     if as_json:
         output.print_json({k: None if math.isnan(v) else v for k, v in found._asdict().items()})
     else:
-        output.print_fields(zip(scores.SCORE_NAMES, (f"{each:.3f}" for each in found), strict=True))
+        output.print_fields(
+            zip(_score_names(trained_on), (f"{each:.3f}" for each in found), strict=True)
+        )
 
 
 def predict(data: Path, path: Path, *, as_json: bool) -> None:
     model = _load(path)
     classes = model.classes_.astype(str).tolist()
-    rows = model.predict_proba(inputs.samples_for(model, data, None).inputs)
+    angles = inputs.samples_for(model, data, None).inputs
+    if hasattr(model, "steps") and len(model) > 1:
+        angles = model[:-1].transform(angles)
+    rows = _classifier(model).predict_proba(angles)
     if as_json:
         output.print_json_list(
-            {"class": classes[row.argmax()], "probabilities": dict(zip(classes, row, strict=True))}
-            for row in rows
+            {
+                "class": classes[row.argmax()],
+                "probabilities": dict(zip(classes, row, strict=True)),
+                "angles": own.tolist(),
+            }
+            for row, own in zip(rows, angles, strict=True)
         )
         return
     lines = (
@@ -108,17 +118,10 @@ def export(path: Path) -> None:
     print(_classifier(_load(path)).to_qasm(), end="")
 
 
-def _read(data: Path, options: Columns) -> Samples:
-    wanted = [word.strip() for word in options.columns.split(",")] if options.columns else None
-    return read_samples(data, label=options.label, columns=wanted, labels=options.labels)
-
-
 def _pipeline(route: Route, layout: Layout | None, labels: Any) -> Any:
     """A circuit that is too large is refused now, and not after the forest has grown."""
-    seed, qubits = (
-        whole_number(route.seed, "seed", 0, 2**32 - 1),
-        whole_number(route.qubits, "qubits", 1),
-    )
+    seed, classes = whole_number(route.seed, "seed", 0, 2**32 - 1), len(np.unique(labels))
+    qubits = max(4, classes) if route.qubits is None else whole_number(route.qubits, "qubits", 1)
     pipeline = make_route(
         route.route, qubits, published=route.published, layout=layout, random_state=seed
     )
@@ -128,9 +131,15 @@ def _pipeline(route: Route, layout: Layout | None, labels: Any) -> Any:
         reps=route.reps,
         class_weight="balanced" if route.balanced else None,
     )
-    circuit, readout = classifier.layout(qubits, len(np.unique(labels)))
+    circuit, readout = classifier.layout(qubits, classes)
     simulators.check_size(circuit, readout, len(labels))
     return pipeline
+
+
+def _score_names(labels: Any) -> list[str]:
+    accuracy, f1, auc = scores.SCORE_NAMES
+    is_binary = len(np.unique(labels)) == 2
+    return [accuracy, f"{f1} of {scores.rarest_class(labels)}" if is_binary else f"Mean {f1}", auc]
 
 
 def _load(path: Path) -> Any:

@@ -97,8 +97,9 @@ def _claimed(wanted: Dataset) -> Iterator[Dataset]:
     with lock:
         if manifest.exists():
             existing = open_dataset(folder)
-            _check_same_settings(existing, wanted)
-            wanted = replace(wanted, rows=max(wanted.rows, existing.rows))
+            if any(folder.glob("shard-*.npz")):
+                _check_same_settings(existing, wanted)
+                wanted = replace(wanted, rows=max(wanted.rows, existing.rows))
         for leftover in folder.glob(PARTIAL_FILES):
             leftover.unlink()
         wanted.write_manifest()

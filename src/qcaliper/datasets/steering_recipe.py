@@ -92,7 +92,9 @@ class SteeringStates:
         for drawn, (rho, family, is_promising) in enumerate(self._candidates(rng)):
             is_screened = self._screens and len(by_label[False]) >= half
             if is_promising or not is_screened:
-                row = self._labelled(rho, family, rng, is_promising, is_screened)
+                row = self._labelled(
+                    rho, family, rng, is_promising=is_promising, is_screened=is_screened
+                )
                 by_label[row.label].append(row)
             fewest = min(map(len, by_label.values()))
             if fewest == half:
@@ -120,6 +122,7 @@ class SteeringStates:
         rho: Array,
         family: str,
         rng: Rng,
+        *,
         is_promising: bool = True,
         is_screened: bool = False,
     ) -> _Row:

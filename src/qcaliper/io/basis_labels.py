@@ -1,5 +1,6 @@
 """Telling a matrix from the titles and the basis labels around it."""
 
+import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from qcaliper.io.rows import Row
 from qcaliper.quantum.types import Array
 
 _LEVELS = re.compile(r"[|<⟨]?(\d+|[HV]+|[IXYZ]+)[>⟩|]?", re.IGNORECASE)
+_PART = re.compile(r"(re|im)", re.IGNORECASE)
 _AS_DIGITS = str.maketrans("HVIXYZ", "010123")
 
 
@@ -23,24 +25,51 @@ class Grid(NamedTuple):
 def without_labels(grid: Grid, path: Path) -> Array:
     """Labels that name levels, such as 01, HV or IX, put the rows and the columns in that order."""
     body = [k for k in range(len(grid.rows)) if _is_data(grid.rows[k].cells, grid.numbers[k])]
-    width = max((_filled_length(grid.rows[k].cells) for k in body[-1:]), default=0)
-    while len(body) > 1 and _is_heading(grid, body[0], body[1], width):
-        body.pop(0)
     if not body:
         raise InputError(f"{path} holds no row of numbers.")
+    width = _filled_length(grid.rows[body[-1]].cells)
+    while len(body) > 1 and _is_heading(grid, body[0], body[1], width):
+        body.pop(0)
     first = min(next(j for j, cell in enumerate(grid.rows[k].cells) if cell) for k in body)
     sides = [grid.rows[k].cells[first] for k in body]
-    is_textual = 2 * sum(grid.numbers[k][first] is None for k in body) > len(body)
-    has_sides = width > first + 1 and (is_textual or _are_numeric_labels(sides, width - first))
-    table = _table(grid, body, first + has_sides, width, path)
     top = [cell for cell in grid.rows[body[0] - 1].cells if cell] if body[0] else []
+    is_textual = 2 * sum(grid.numbers[k][first] is None for k in body) > len(body)
+    if width > first + 1 and (is_textual or _are_numeric_labels(sides, width - first)):
+        _check_all_are_listed(sides, path)
+        table = _joined_by_header(_table(grid, body, first + 1, width, path), top)
+        if table.shape[1] == 2 < len(table) and not table.imag.any():
+            table = table[:, :1] + 1j * table[:, 1:]
+        return _in_order(table, _order(sides), _order(top[-table.shape[1] :]))
+    table, first_row = _table(grid, body, first, width, path), grid.rows[body[0]].cells[first:width]
+    if len(table) == table.shape[1] + 1 and _order(first_row):
+        top, table = first_row, table[1:]
     if (
-        not has_sides
-        and len(table) == table.shape[1] + 1
-        and _order(grid.rows[body[0]].cells[first:width])
+        first_row == ["0"]
+        and not top
+        and not any(cell.lstrip("-").isdecimal() for cell in sides[1:])
     ):
-        top, table = grid.rows[body[0]].cells[first:width], table[1:]
-    return _in_order(table, _order(sides) if has_sides else None, _order(top[-table.shape[1] :]))
+        raise InputError(f"{path} starts with 0. Remove it if it is a header, or else write 0.0.")
+    table = _joined_by_header(table, top)
+    return _in_order(table, None, _order(top[-table.shape[1] :]))
+
+
+def _joined_by_header(table: Array, top: Sequence[str]) -> Array:
+    """If each column is headed as a real or an imaginary part."""
+    parts = [_PART.match(name) for name in top[-table.shape[1] :]]
+    is_real = np.array([bool(part and part[1].lower() == "re") for part in parts], bool)
+    if not all(parts) or 2 * is_real.sum() != table.shape[1] or len(parts) != table.shape[1]:
+        return table
+    return table[:, is_real] + 1j * table[:, ~is_real]
+
+
+def _check_all_are_listed(labels: Sequence[str], path: Path) -> None:
+    levels = _levels(labels)
+    if levels and len({len(each) for each in levels}) == 1 < len(levels[0]):
+        sites = [max(int(max(digits)) + 1, 2) for digits in zip(*levels, strict=True)]
+        if math.prod(sites) != len(labels):
+            raise InputError(
+                f"{path} lists {len(labels)} of its {math.prod(sites)} basis states. List them all."
+            )
 
 
 def _is_data(cells: Sequence[str], numbers: Sequence[complex | None]) -> bool:
@@ -58,14 +87,14 @@ def _is_heading(grid: Grid, row: int, below: int, width: int) -> bool:
     is_short = len(words) + len(labels) < sum(map(bool, grid.rows[below].cells))
     if words and (_filled_length(cells) != width or len(words) > 1) and len(labels) < 3:
         return True
-    return (has_corner or is_short) and _order(labels) is not None
+    return (has_corner or is_short) and (cells == ["", "0"] or _order(labels) is not None)
 
 
 def _are_numeric_labels(cells: Sequence[str], width: int) -> bool:
-    """They must name distinct levels, and leave a shape that could not be read with them."""
-    count = len(cells)
-    leaves_a_state = width - 1 in {count, 2 * count} or (count > 2 and width in {2, 3} != {count})
-    return leaves_a_state and width != count and _order(cells) is not None
+    """They must name distinct levels, and leave the shape of a matrix or of a ket."""
+    count, is_padded = len(cells), any(len(cell) > 1 and cell[0] == "0" for cell in cells)
+    is_ket = width in {2, 3} and (is_padded or 2 < count != width)
+    return (width - 1 in {count, 2 * count} or is_ket) and _order(cells) is not None
 
 
 def _filled_length(cells: Sequence[str]) -> int:
@@ -93,11 +122,18 @@ def _table(grid: Grid, body: Sequence[int], first: int, width: int, path: Path) 
 
 def _order(labels: Sequence[str]) -> list[int] | None:
     """That sorts the labels, if they name distinct levels."""
-    matches = [_LEVELS.fullmatch(label) for label in labels]
-    levels = [int(match[1].upper().translate(_AS_DIGITS)) for match in matches if match]
+    levels = list(map(int, _levels(labels)))
     if len(labels) < 2 or len(set(levels)) != len(labels):
         return None
     return sorted(range(len(levels)), key=levels.__getitem__)
+
+
+def _levels(labels: Sequence[str]) -> list[str]:
+    """As digits, if they all name levels."""
+    matches = [match for label in labels if (match := _LEVELS.fullmatch(label))]
+    return (
+        [m[1].upper().translate(_AS_DIGITS) for m in matches] if len(matches) == len(labels) else []
+    )
 
 
 def _in_order(table: Array, rows: list[int] | None, columns: list[int] | None) -> Array:

@@ -1,15 +1,19 @@
-"""What each column of a table of samples holds: the label, numbers, DNA or text."""
+"""What each column of a table of samples holds: the label, numbers, DNA, categories or text."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from qcaliper.errors import InputError
 
-LABEL, NUMBER, DNA, TEXT, UNUSED = "label", "number", "dna", "text", "unused"
+LABEL, NUMBER, DNA, CATEGORY, TEXT, UNUSED = "label", "number", "dna", "category", "text", "unused"
 
-_LABEL_NAMES = {"label", "labels", "class", "target", "y", "category", "outcome"}
-_IDENTIFIER_NAME = re.compile(r"|index|unnamed: 0|(.*[ _])?id")
+_LABEL_NAMES = {"label", "labels", "class", "target", "y"}
+COMMON_NAMES = _LABEL_NAMES | {"id", "text", "message", "sentence", "sequence", "category"}
+
+_IDENTIFIER_NAME = re.compile(r"|(?i:index|unnamed: 0|(.*[ _.-])?id)|.*[a-z](Id|ID)")
+_NUMBERED_NAME = re.compile(r"(\D{1,20})\d+")
 _NUMBER = re.compile(r"[-+−$€£]*(\d[\d.,' ]*|[.,]\d+)(e[-+]?\d+)?[%$€£]?|nan|-?inf", re.IGNORECASE)
 _BASES = re.compile(r"[ACGTURYSWKMBDHVN-]{8,}", re.IGNORECASE)
 _CELLS_JUDGED, _MOST_CLASSES, _LONGEST_NAME = 200, 50, 40
@@ -39,68 +43,83 @@ class Layout(NamedTuple):
 
 
 def infer_layout(
-    columns: Sequence[Sequence[str]], label: str | None, wanted: Sequence[str] | None
+    columns: Sequence[Sequence[str]],
+    label: str | None,
+    wanted: Sequence[str] | None,
+    *,
+    is_labelled: bool,
 ) -> Layout:
     """Columns are chosen by name, or by number from 1.
 
-    Unless they are asked for, identifiers are left out: they often give the class away.
+    Unless they are asked for, identifiers and copies of the label are left out: they give it away.
     """
-    kinds = [_kind(column[1:]) for column in columns]
+    kinds = [kind_of(column[1:]) for column in columns]
     named = [word for word in [label, *(wanted or [])] if word and not word.isdecimal()]
     is_headed = has_header(columns, kinds, named)
     names = tuple(column[0] for column in columns) if is_headed else ()
     bodies, layout = [column[is_headed:] for column in columns], Layout(tuple(kinds), names)
-    if wanted:
-        used = {_position(word, layout) for word in wanted}
-    else:
-        titles = names or ["?"] * len(kinds)
-        used = {k for k in range(len(kinds)) if not _is_identifier(bodies[k], kinds[k], titles[k])}
-    kinds = [kind if k in used else UNUSED for k, kind in enumerate(kinds)]
-    kinds[_position(label, layout) if label else _label_position(bodies, layout)] = LABEL
-    if set(kinds) <= {LABEL, UNUSED}:
-        raise InputError("No column holds text, DNA or numbers to learn from. Use --columns.")
-    return Layout(tuple(kinds), names)
+    labelling = None
+    if label or is_labelled:
+        labelling = _position(label, layout) if label else _label_position(bodies, layout)
+    chosen = {_position(word, layout) for word in wanted or []}
+    for k, cells in enumerate(bodies):
+        if k == labelling:
+            kinds[k] = LABEL
+        elif wanted:
+            kinds[k] = kinds[k] if k in chosen else UNUSED
+        elif _is_identifier(cells, kinds[k], names[k] if names else "?") or (
+            labelling is not None and _is_recoding(cells, bodies[labelling])
+        ):
+            kinds[k] = UNUSED
+    if not (layout := Layout(tuple(kinds), names)).used:
+        raise InputError(f"No column is left to learn from ({layout}). Choose them with --columns.")
+    return layout
 
 
 def has_header(
     columns: Sequence[Sequence[str]], kinds: Sequence[str], names: Sequence[str] = ()
 ) -> bool:
     """Whether the first row has a known name, or is unlike the rest wherever that can be told."""
-    known, is_unlike = _LABEL_NAMES | {name.casefold() for name in names}, []
+    known, is_unlike = COMMON_NAMES | {name.casefold() for name in names}, []
     for (first, *rest), kind in zip(columns, kinds, strict=True):
         values = {cell.casefold() for cell in rest}
-        if first.casefold() in known - values:
+        if first.casefold() in known - values and (len(first) > 1 or len(values) > 1):
             return True
         if kind in {NUMBER, DNA}:
-            is_unlike.append(_kind([first]) != kind)
-        elif len(values) <= len(rest) / 2:
+            is_unlike.append(kind_of([first]) != kind)
+        elif rest and len(values) <= len(rest) / 2:
             is_unlike.append(first.casefold() not in values)
         elif len(first) > _LONGEST_NAME:
             is_unlike.append(False)
     return bool(is_unlike) and all(is_unlike)
 
 
-def _kind(cells: Sequence[str]) -> str:
+def kind_of(cells: Sequence[str]) -> str:
     judged = [cell for cell in cells[:: len(cells) // _CELLS_JUDGED + 1] if cell]
     for kind, pattern in [(NUMBER, _NUMBER), (DNA, _BASES)]:
         if 2 * sum(pattern.fullmatch(cell) is not None for cell in judged) > len(judged):
             return kind
-    return TEXT
+    values = set(cells)
+    return CATEGORY if 2 * len(values) <= len(cells) and " " not in "".join(values) else TEXT
 
 
 def _is_identifier(cells: Sequence[str], kind: str, name: str) -> bool:
-    if kind == DNA or 2 * len(set(cells)) <= len(cells):
+    if kind == DNA or _IDENTIFIER_NAME.fullmatch(name):
+        return kind != DNA
+    if kind == NUMBER:
+        are_whole = len(cells) > 4 and all(map(str.isdecimal, cells))
+        return are_whole and all(int(a) < int(b) for a, b in itertools.pairwise(cells))
+    if 2 * len(set(cells)) <= len(cells):
         return False
-    if kind == NUMBER and _counts_rows(cells):
-        return True
     words = sum(cell.isascii() and " " not in cell for cell in cells)
-    are_words = kind == TEXT and words > 0.8 * len(cells)
-    return are_words or _IDENTIFIER_NAME.fullmatch(name.casefold()) is not None
+    stems = {match[1] if (match := _NUMBERED_NAME.fullmatch(cell)) else cell for cell in cells}
+    return words > 0.8 * len(cells) or len(stems) == 1
 
 
-def _counts_rows(cells: Sequence[str]) -> bool:
-    first = int(cells[0] == "1")
-    return all(cell == str(k) for k, cell in enumerate(cells, first))
+def _is_recoding(cells: Sequence[str], labels: Sequence[str]) -> bool:
+    classes = len(set(labels))
+    is_telling = len(cells) >= 5 * classes
+    return is_telling and len(set(cells)) == classes == len(set(zip(cells, labels, strict=True)))
 
 
 def _position(word: str, layout: Layout) -> int:
@@ -116,21 +135,20 @@ def _position(word: str, layout: Layout) -> int:
 
 
 def _label_position(bodies: Sequence[Sequence[str]], layout: Layout) -> int:
-    """A column that is named like a label, or else an outer one with only a few values."""
+    """The one column that is named like a label, or that has only a few values.
+
+    Without a header, it may also be the one such column that is first or last.
+    """
     found = [k for k, name in enumerate(layout.names) if name.casefold() in _LABEL_NAMES]
-    if not found:
-        few = [
-            k
-            for k, cells in enumerate(bodies)
-            if layout.kinds[k] != DNA and _could_be_labels(cells)
-        ]
-        found = few if len(few) == 1 else [k for k in few if k in {0, len(bodies) - 1}]
+    found = found or [k for k, kind in enumerate(layout.kinds) if _is_few_valued(bodies[k], kind)]
+    if len(found) > 1 and not layout.names:
+        found = [k for k in found if k in {0, len(bodies) - 1}] or found
     if len(found) != 1:
-        doubt = f"It could be {' or '.join(map(layout.title, found))}. " if found else ""
+        doubt = f"It could be {' or '.join(map(layout.title, found[:8]))}. " if found else ""
         raise InputError(f"Which column is the label? {doubt}Give its name or number as --label.")
     return found[0]
 
 
-def _could_be_labels(cells: Sequence[str]) -> bool:
+def _is_few_valued(cells: Sequence[str], kind: str) -> bool:
     count = len({cell.casefold() for cell in cells})
-    return 2 <= count <= min(_MOST_CLASSES, len(cells) / 2)
+    return kind != DNA and 2 <= count <= min(_MOST_CLASSES, len(cells) / 2)

@@ -1,7 +1,9 @@
 """Files of counts: a table of setting, outcome and count, or JSON of Qiskit's dictionaries."""
 
 import json
+import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,22 +13,23 @@ from qcaliper.io.rows import Row, read_rows
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
 
-_COLUMN_NAMES = [
+_SETTING, _OUTCOME, _COUNT, _TOTAL, _SHARE = _NAMES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r".*(setting|basis|bases|measurement|pauli).*",
-        r".*(outcome|result|bit ?string).*|bits",
-        r".*(count|coincidence).*|shots|n",
+        r"settings?|basis|bases|measurements?|pauli",
+        r"outcomes?|results?|bit ?strings?|^bits$",
+        r"count|coincidence",
+        r"^(shots|n)$",
+        r"prob|freq|^p$",
     )
 ]
-_HEADER = re.compile(r"^(?=.*(outcome|result|bit ?string)).*(count|coinc|shots)", re.I | re.M)
 _PAULI_ROW = re.compile(r"^\W*([XYZ]\W{0,3})+[-+01 \"']+\W+\d+\W*$", re.IGNORECASE | re.MULTILINE)
-_JSON_COUNTS = re.compile(r'"\s*:\s*\{\s*"(0x[\da-f]+|[\d ]+)"\s*:\s*\d+\s*[,}]')
-_BYTES_JUDGED = 4096
+_JSON_COUNTS = re.compile(r'"\s*:\s*\{\s*"(0x[\da-f]+|[\d ]+)"\s*:\s*\d+\s*[,}]|"outcome"\s*:')
+_CHARACTERS_JUDGED, _LINES_JUDGED = 2**18, 20
 
 
 class Record(NamedTuple):
-    setting: str
+    setting: str | tuple[str, ...]  # As one text, or a cell for each site.
     outcome: str
     count: Any
     place: str  # For a message.
@@ -35,17 +38,18 @@ class Record(NamedTuple):
 def holds_counts(path: Path) -> bool:
     """Judging by the start of the file."""
     suffix = path.suffix.lower()
-    if suffix not in {".json", *TABLE_SUFFIXES} or not path.is_file():
+    if suffix not in {".json", *TABLE_SUFFIXES} or not os.path.isfile(path):  # noqa: PTH113
         return False
     with reading(path, "text"), path.open(encoding="utf-8-sig", errors="replace") as file:
-        head = file.read(_BYTES_JUDGED)
+        head = file.read(_CHARACTERS_JUDGED)
     if suffix == ".json":
-        return bool(_JSON_COUNTS.search(head)) and "[[" not in re.sub(r"\s", "", head)
-    return bool(_HEADER.search(head)) or len(_PAULI_ROW.findall(head)) > 1
+        return bool(_JSON_COUNTS.search(head))
+    lines = head.splitlines()[:_LINES_JUDGED]
+    return any(map(_is_header, lines)) or sum(bool(_PAULI_ROW.match(line)) for line in lines) > 1
 
 
 def read_json_counts(path: Path) -> Any:
-    """The dictionary of dictionaries, which may be the only one inside others."""
+    """The dictionary of dictionaries, which may be the only one inside others; or records."""
     with reading(path, "JSON"):
         node = json.loads(read_text(path), object_pairs_hook=_without_repeats)
     while isinstance(node, dict) and not all(map(_is_histogram, node.values())):
@@ -58,44 +62,65 @@ def read_json_counts(path: Path) -> Any:
 
 
 def read_count_rows(path: Path) -> list[Record]:
+    return records_of(read_rows(path, or_spaces=True), str(path))
+
+
+def records_of(rows: Sequence[Row], name: str) -> list[Record]:
     """Several columns of settings, or of outcomes, are for the sites in turn."""
-    rows = read_rows(path, or_spaces=True)
     if not rows:
-        raise InputError(f"{path} has no counts.")
+        return []
     is_headed = not any(re.fullmatch(r"[\d.,e+ -]+", cell) for cell in rows[0].cells)
-    settings, outcomes, counts = _columns(rows[0], path) if is_headed else ([0], [1], [2])
+    settings, outcomes, count = _columns(rows[0].cells, name) if is_headed else ([0], [1], 2)
     if not is_headed and len(rows[0].cells) != 3:
-        raise InputError(f"{path} needs three columns: setting, outcome and count.")
+        raise InputError(f"{name} needs three columns: setting, outcome and count.")
     return [
         Record(
-            " ".join(cells[k] for k in settings),
+            tuple(cells[k] for k in settings) if len(settings) > 1 else cells[settings[0]],
             " ".join(cells[k] for k in outcomes),
-            cells[counts[0]],
-            f"Line {line} of {path}",
+            cells[count],
+            f"Line {line} of {name}",
         )
         for line, cells in rows[is_headed:]
     ]
 
 
-def _columns(header: Row, path: Path) -> tuple[list[int], list[int], list[int]]:
-    kinds = [
-        max((k for k, name in enumerate(_COLUMN_NAMES) if name.fullmatch(cell)), default=-1)
-        for cell in header.cells
+def _is_header(line: str) -> bool:
+    cells = re.split(r"[\t,;|]" if re.search(r"[\t,;|]", line) else r"\s+", line.replace('"', ""))
+    names = [cell.strip() for cell in cells]
+    is_comment = line.lstrip().startswith(("#", "%"))
+    return not is_comment and all(_named(names, each) for each in (_SETTING, _OUTCOME))
+
+
+def _named(header: Sequence[str], kind: re.Pattern[str]) -> list[int]:
+    """A name such as "measurement outcome" is of the last kind that it mentions."""
+    later = _NAMES[_NAMES.index(kind) + 1 :]
+    return [
+        k
+        for k, cell in enumerate(header)
+        if kind.search(cell) and not any(p.search(cell) for p in later)
     ]
-    settings, outcomes, counts = (
-        [j for j, k in enumerate(kinds) if k == kind] for kind in range(3)
-    )
+
+
+def _columns(header: Sequence[str], name: str) -> tuple[list[int], list[int], int]:
+    """Beside probabilities, a column of shots is their total, and not a count."""
+    settings, outcomes, counts, totals, shares = (_named(header, kind) for kind in _NAMES)
+    counts = counts or ([] if shares else totals)
     if not (settings and outcomes and len(counts) == 1):
         raise InputError(
-            f"{path} needs columns named setting, outcome and count; it has "
-            f"{', '.join(header.cells)}."
+            f"{name} needs columns named setting, outcome and count; it has {', '.join(header)}."
         )
-    return settings, outcomes, counts
+    sites = [_SETTING.sub("", header[k]).casefold() for k in settings]
+    by_site = {_OUTCOME.sub("", header[k]).casefold(): k for k in outcomes}
+    return (
+        settings,
+        [by_site[s] for s in sites] if sorted(sites) == sorted(by_site) else outcomes,
+        counts[0],
+    )
 
 
 def _is_histogram(node: Any) -> bool:
     return isinstance(node, dict) and not any(
-        isinstance(v, dict | list | str) for v in node.values()
+        isinstance(value, dict | list | str) for value in node.values()
     )
 
 

@@ -37,6 +37,10 @@ def reading(path: Path, kind: str) -> Iterator[None]:
         yield
     except InputError:
         raise
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path} is not UTF-8 text. Save it again, as CSV UTF-8 in Excel."
+        ) from None
     except _DAMAGE as error:
         raise InputError(f"{path} cannot be read as {kind}: {error}") from None
 

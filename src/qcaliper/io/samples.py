@@ -1,7 +1,6 @@
 """Samples for a classifier, from a file in any of the formats that hold them."""
 
 import collections
-import contextlib
 import io
 import zipfile
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from scipy import sparse
 
 from qcaliper.errors import InputError
 from qcaliper.io import tables
+from qcaliper.io.cells import meaning
 from qcaliper.io.columns import Layout
 from qcaliper.io.files import PathLike, read_text, reading
 from qcaliper.quantum.types import Array
@@ -46,7 +46,7 @@ def read_samples(
     Args:
         label: A table's column of labels, by name or by number from 1. By default it is found.
         columns: Those to learn from. By default, all but identifiers.
-        labels: A file with a label on each line, for FASTA or a matrix.
+        labels: A file with a label on each line, if the samples have none.
         like: The layout of the table that a model was trained on.
     """
     file, suffix = Path(path), Path(path).suffix.lower()
@@ -62,7 +62,7 @@ def read_samples(
     elif like is not None:
         inputs, names, layout = tables.read_table_like(file, like)
     else:
-        inputs, names, layout = tables.read_table(file, label, columns)
+        inputs, names, layout = tables.read_table(file, label, columns, is_labelled=labels is None)
     if labels is not None:
         names = _read_labels(Path(labels), inputs.shape[0])
     if names is not None and len(names) != inputs.shape[0]:
@@ -79,16 +79,10 @@ def same_spelling(labels: Sequence[str], preferred: Sequence[str] = ()) -> Array
     """Labels that differ only in case, or as 1 and 1.0 do, get their commonest spelling."""
     counts = collections.Counter(labels)
     spellings = {
-        _meaning(each): each for each in [*sorted(counts, key=counts.__getitem__), *preferred]
+        meaning(each): each for each in [*sorted(counts, key=counts.__getitem__), *preferred]
     }
-    respelt = {each: spellings[_meaning(each)] for each in counts}
+    respelt = {each: spellings[meaning(each)] for each in counts}
     return np.array([respelt[each] for each in labels])
-
-
-def _meaning(label: str) -> str:
-    with contextlib.suppress(ValueError):
-        return _written(float(label))
-    return label.casefold()
 
 
 def _written(label: Any) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from qcaliper.errors import InputError
 from qcaliper.io.complex_parts import from_halves
+from qcaliper.io.count_tables import holds_counts
 from qcaliper.io.files import PathLike
 from qcaliper.io.locations import Location
 from qcaliper.io.variables import Key, Variable, check_entries, in_memory, open_variables
@@ -51,6 +52,11 @@ def read_channel(path: PathLike) -> Array:
 
 def _read(text: str, *, is_state: bool) -> Array:
     location = Location.parse(text)
+    if not location.variable and holds_counts(location.path):
+        raise InputError(
+            f"{text} holds counts, and not a state. `w1` and `steer` take it, and in Python "
+            "qc.reconstruct_state(qc.read_counts(path))."
+        )
     is_matlab = location.path.suffix.lower() == ".mat"
     matrices_come_last: _Judge = _states_come_last if is_state else lambda *_: not is_matlab
     with open_variables(location.path) as variables:
@@ -73,6 +79,8 @@ def _with_halves_joined(variable: Variable, name: str, is_state: bool) -> Variab
     if np.iscomplexobj(table) or (is_state and (has_unit_rows(table) or has_unit_rows(table.T))):
         return in_memory(table)
     is_ket = is_state and table.shape[1] == 2 and has_unit_rows(table.ravel())
+    if is_ket and long == 4 and _is_stacked_qubit_state(table) and not table[2:].any():
+        raise InputError(f"{name} could be a ket or a matrix, in parts. Write complex entries.")
     if is_ket and not (long == 4 and _is_stacked_qubit_state(table)):
         return in_memory(table[:, 0] + 1j * table[:, 1])
     return in_memory(from_halves(table, name, is_state=is_state) if long == 2 * short else table)

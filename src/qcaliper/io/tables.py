@@ -1,22 +1,23 @@
 """Labelled samples from CSV, TSV and FASTA files, as a table with a row for each."""
 
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.io.columns import DNA, LABEL, NUMBER, TEXT, UNUSED, Layout, has_header, infer_layout
+from qcaliper.io import cells
+from qcaliper.io import columns as kinds
+from qcaliper.io.columns import DNA, LABEL, NUMBER, TEXT, UNUSED, Layout
 from qcaliper.io.files import read_text
 from qcaliper.io.rows import Row, read_lines, read_rows
 from qcaliper.quantum.types import Array
 
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_PLAIN_NUMBER = str.maketrans(",−", ".-", " ")
-_NOT_A_BASE = re.compile(r"[^ACGTURYSWKMBDHVN-]", re.IGNORECASE)
-_STATED_LABEL = re.compile(r"\b(?:label|class)\s*[=:]\s*([^\s|\]]+)", re.IGNORECASE)
+_UNREAD = {LABEL, UNUSED}
+_STATED_LABEL = re.compile(r"\b(?:label|class)\s*[=:]\s*(.+?)\s*(?:[]|;]|\s\S+=|$)", re.IGNORECASE)
 
 
 class Table(NamedTuple):
@@ -25,51 +26,46 @@ class Table(NamedTuple):
     layout: Layout
 
 
-def read_table(path: Path, label: str | None, wanted: Sequence[str] | None) -> Table:
+def read_table(
+    path: Path, label: str | None, wanted: Sequence[str] | None, *, is_labelled: bool
+) -> Table:
     rows = _nonempty(read_rows(path), path)
-    layout = infer_layout(_columns(rows), label, wanted)
+    if is_labelled and len(rows[0].cells) == 1:
+        raise InputError(
+            f"{path} has only one column. Set the label apart with a tab, a comma or a semicolon; "
+            "or name the file .svm or .fasta, if it is one of those."
+        )
+    layout = kinds.infer_layout(_columns(rows), label, wanted, is_labelled=is_labelled)
     return _parsed(rows[bool(layout.names) :], layout, range(len(layout.kinds)), path)
 
 
 def read_table_like(path: Path, layout: Layout) -> Table:
     """A table with the columns of an earlier one: by name, or else in order, labelled or not."""
-    every = range(len(layout.kinds))
-    orders = [
-        [k for k in every if layout.kinds[k] not in absent]
-        for absent in [(), (LABEL,), (LABEL, UNUSED)]
-    ]
-    rows = _nonempty(_rows_like(path, layout), path)
+    is_bare = layout.used == [TEXT] and not _has_cells(read_lines(path), layout)
+    rows = _nonempty(read_lines(path) if is_bare else read_rows(path), path)
     header, names = ([name.casefold() for name in each] for each in (rows[0].cells, layout.names))
-    if names and len(set(names)) == len(names) and {names[k] for k in orders[-1]} <= set(header):
-        order = [names.index(name) if name in names else None for name in header]
-        return _parsed(_nonempty(rows[1:], path), layout, order, path)
-    for places in orders:
-        if len(places) == len(header):
-            is_headed = has_header(_columns(rows), [layout.kinds[k] for k in places], layout.names)
-            if is_headed and names:
-                break
-            return _parsed(_nonempty(rows[is_headed:], path), layout, places, path)
-    raise InputError(f"{path} does not have the columns that the model was trained on ({layout}).")
-
-
-def _rows_like(path: Path, layout: Layout) -> list[Row]:
-    """Lines of bare text may have commas in them. A name or a class shows that they are cells."""
-    if layout.used != [TEXT]:
-        return read_rows(path)
-    lines = read_lines(path)
-    words = [
-        {word.strip('" ').casefold() for word in re.split("[;|,]", text)} for _, (text,) in lines
-    ]
-    names, classes = ({word.casefold() for word in each} for each in (layout.names, layout.classes))
-    in_cells = sum(
-        "\t" in text or bool(own & classes) for (_, (text,)), own in zip(lines, words, strict=True)
+    needed = {name for name, kind in zip(names, layout.kinds, strict=False) if kind not in _UNREAD}
+    if names and len(set(names)) == len(names) and needed <= set(header):
+        by_name = [names.index(name) if name in names else None for name in header]
+        return _parsed(rows[1:], layout, by_name, path)
+    orders = {
+        tuple(k for k, kind in enumerate(layout.kinds) if kind not in absent)
+        for absent in [(), (LABEL,), (UNUSED,), (LABEL, UNUSED)]
+    }
+    fitting = [order for order in orders if _fits(_columns(rows), order, layout)]
+    if len(fitting) == 1:
+        own = [layout.kinds[k] for k in fitting[0]]
+        is_headed = kinds.has_header(_columns(rows), own, layout.names)
+        if not (is_headed and names and len(layout.used) > 1):
+            return _parsed(rows[is_headed:], layout, fitting[0], path)
+    raise InputError(
+        f"{path} does not have the columns that the model was trained on ({layout}), or it is "
+        "unclear which is which. Give it all of them, or only those that are learnt from."
     )
-    is_headed = any(own & names and len(own) > 1 for own in words[:3])
-    return read_rows(path) if is_headed or 2 * in_cells > len(lines) else lines
 
 
 def read_fasta(path: Path) -> Table:
-    """A label is `label=X` or `class=X` in the description, or else the last of several words."""
+    """A label is `label=X` or `class=X`, or else all that follows the name or the last bar."""
     records: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(map(str.strip, read_text(path).split("\n")), 1):
         if line.startswith(">"):
@@ -77,13 +73,36 @@ def read_fasta(path: Path) -> Table:
         elif records and not line.startswith(";"):
             records[-1][2].extend(line.split())
     rows = [Row(number, ["".join(parts), _fasta_label(title)]) for number, title, parts in records]
-    places = [0, 1] if any(row.cells[1] for row in _nonempty(rows, path)) else [0]
-    return _parsed(rows, Layout((DNA, LABEL)), places, path)
+    return _parsed(rows, Layout((DNA, LABEL)), [0, 1], path)
 
 
 def _fasta_label(title: str) -> str:
-    stated, words = _STATED_LABEL.search(title), re.split(r"[\s|]+", title)
-    return stated[1] if stated else words[-1] if len(words) > 1 else ""
+    if stated := _STATED_LABEL.search(title):
+        return stated[1]
+    return title.rpartition("|")[2].strip() if "|" in title else " ".join(title.split()[1:])
+
+
+def _has_cells(lines: list[Row], layout: Layout) -> bool:
+    """Lines of bare text may have commas in them. Tabs, a header or classes show that it is not."""
+    texts = [row.cells[0].casefold() for row in lines]
+    words = [{word.strip('" ') for word in re.split("[;|,]", text)} for text in texts]
+    names = kinds.COMMON_NAMES | {name.casefold() for name in layout.names}
+    classes = {name.casefold() for name in layout.classes}
+    marked = sum(
+        "\t" in text or bool(own & classes) for text, own in zip(texts, words, strict=True)
+    )
+    return 2 * marked > len(lines) or any(len(own) > 1 and own <= names for own in words[:3])
+
+
+def _fits(columns: list[Sequence[str]], order: Sequence[int], layout: Layout) -> bool:
+    """Whether the file can have these columns: where the label would be, classes or a filler."""
+    if len(columns) != len(order):
+        return False
+    classes = set(map(cells.meaning, layout.classes))
+    for column, k in zip(columns, order, strict=True):
+        if layout.kinds[k] == LABEL and classes and re.search(r"\w", column[-1]):
+            return not classes.isdisjoint(map(cells.meaning, column))
+    return True
 
 
 def _nonempty(rows: list[Row], path: Path) -> list[Row]:
@@ -98,49 +117,25 @@ def _columns(rows: Sequence[Row]) -> list[Sequence[str]]:
 
 def _parsed(rows: list[Row], layout: Layout, places: Sequence[int | None], path: Path) -> Table:
     """`places` says which column of the layout each of the file's is."""
-    own = dict(zip(places, _columns(_nonempty(rows, path)), strict=False))
-    used = [k for k, kind in enumerate(layout.kinds) if kind not in {LABEL, UNUSED}]
-    is_numeric = all(layout.kinds[k] == NUMBER for k in used)
-    cells = np.empty((len(rows), len(used)), float if is_numeric else object)
-    labels = own.get(layout.kinds.index(LABEL))
-    k = layout.kinds.index(LABEL)
+    own = dict(zip(places, _columns(_nonempty(rows, path)), strict=True))
+    used = [k for k, kind in enumerate(layout.kinds) if kind not in _UNREAD]
     has_commas = any("," in "".join(own[k]) for k in used if layout.kinds[k] == NUMBER)
-    parsers: dict[str, Any] = {NUMBER: lambda column: _numbers(column, has_commas), DNA: _sequences}
-    try:
-        if labels and any(labels) and not all(labels):
-            raise _BadCellError(labels.index(""), "is not a label")
-        for position, k in enumerate(used):
-            cells[:, position] = parsers.get(layout.kinds[k], list)(own[k])
-    except _BadCellError as error:
-        row, defect = error.args
-        where = f"Line {rows[row].line} of {path}, column {layout.title(k)}"
-        raise InputError(f"{where}: {own[k][row][:40]!r} {defect}.") from None
-    return Table(cells, list(labels) if labels and any(labels) else None, layout)
+    parsers: dict[str, Callable[[Sequence[str]], Any]] = {
+        NUMBER: functools.partial(cells.numbers, table_has_commas=has_commas),
+        DNA: cells.sequences,
+        LABEL: cells.labels,
+    }
 
-
-class _BadCellError(Exception):
-    """Its row, and what is wrong with it."""
-
-
-def _numbers(cells: Sequence[str], table_has_commas: bool) -> list[float]:
-    marked = [row for row, cell in enumerate(cells) if table_has_commas and {*cell} & {*",."}]
-    if marked and all(_THOUSANDS.fullmatch(cells[row]) for row in marked):
-        raise _BadCellError(
-            marked[0], "may be in thousands. Write numbers as 1234 or 1.234 throughout"
-        )
-    values = []
-    for row, cell in enumerate(cells):
+    def values(k: int) -> Any:
         try:
-            values.append(float(cell.translate(_PLAIN_NUMBER)))
-        except ValueError:
-            raise _BadCellError(row, "is not a plain number") from None
-        if not abs(values[-1]) < 1e38:
-            raise _BadCellError(row, "is not a finite number under 1e38")
-    return values
+            return parsers.get(layout.kinds[k], list)(own[k])
+        except cells.BadCellError as error:
+            row, defect = error.args
+            where = f"Line {rows[row].line} of {path}, column {layout.title(k)}"
+            raise InputError(f"{where}: {own[k][row][:40]!r} {defect}.") from None
 
-
-def _sequences(cells: Sequence[str]) -> list[str]:
-    for row, cell in enumerate(cells):
-        if not cell or _NOT_A_BASE.search(cell):
-            raise _BadCellError(row, "is not DNA")
-    return [cell.upper() for cell in cells]
+    labels = [values(k) for k, kind in enumerate(layout.kinds) if kind == LABEL and k in own]
+    table = np.empty((len(rows), len(used)), float if set(layout.used) == {NUMBER} else object)
+    for position, k in enumerate(used):
+        table[:, position] = values(k)
+    return Table(table, labels[0] if labels else None, layout)

@@ -17,13 +17,20 @@ _INNER_LIST = re.compile(r"[\[{]([^][{}]*)[]}]")
 _NESTED = re.compile(r"[\[{]\s*[\[{]")
 _SPACED_COMPLEX = re.compile(r"(?<=[\d.])\s+([-+−])\s+(?=\S*\s?\*?\s?[ijI]\b|[ijI])|\s+(?=\*?I\b)")
 _BRACKETED = re.compile(r"\([^()]*\)")
-_NUMERIC_START = re.compile(r"[-+−(\s]*\.?\d")
+_NOT_A_PLAIN_LIST = [
+    (re.compile(r"[\[{]\s*[\[{]\s*[\[{]"), "holds a stack. Save it as .npy, .mat or JSON"),
+    (re.compile(r"\{[^{}]*[A-Za-z]\["), "holds exact expressions. Apply N[] before exporting"),
+    (
+        re.compile(r"[]}]\s*(\.?'|[*/^+-])|[*/]\s*[\[{]|=\s*-\s*[\[{]"),
+        "holds an expression around its brackets. Save the numbers that it gives",
+    ),
+]
 _HIDDEN_COMMA = "\x01"
 
 
 def read_text_matrix(path: Path) -> Array:
     """The table of numbers, without titles, comments, basis labels and empty rows or columns."""
-    lines = _lines(_COMMENT.sub("", read_text(path)))
+    lines = _lines(_COMMENT.sub("", read_text(path)), path)
     separator, decimal_comma = _separator([text for _, text in lines])
     rows = [Row(number, _cells(text, separator)) for number, text in lines]
     rows = [row for row in rows if any(row.cells)]
@@ -35,15 +42,14 @@ def read_text_matrix(path: Path) -> Array:
     return table if table.imag.any() else table.real
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
+def _lines(text: str, path: Path) -> list[tuple[int, str]]:
     """Within brackets, rows end at the brackets or at semicolons, wherever the lines are broken."""
-    lists = [
-        each for each in _INNER_LIST.finditer(text) if _NUMERIC_START.match(each[1].strip("Ii/ "))
-    ]
-    if _NESTED.search(text) and "Sqrt" not in text:
-        lists = list(_INNER_LIST.finditer(text))
-    elif not lists or _has_rows_outside(text):
+    lists = list(_INNER_LIST.finditer(text))
+    if not _NESTED.search(text) and (not lists or _has_rows_outside(text)):
         return [(k, line) for k, line in enumerate(text.split("\n"), 1) if line.strip()]
+    for pattern, defect in _NOT_A_PLAIN_LIST:
+        if pattern.search(text):
+            raise InputError(f"{path} {defect}.")
     lines, number, position = [], 1, 0
     for match in lists:
         number, position = number + text.count("\n", position, match.start()), match.start()

@@ -12,7 +12,7 @@ import numpy as np
 
 from qcaliper.errors import InputError
 from qcaliper.io.complex_parts import imaginary_partner
-from qcaliper.io.count_tables import TABLE_SUFFIXES, holds_counts
+from qcaliper.io.count_tables import TABLE_SUFFIXES
 from qcaliper.io.files import reading
 from qcaliper.io.json_arrays import read_json_arrays
 from qcaliper.io.text_matrices import read_text_matrix
@@ -48,11 +48,6 @@ def open_variables(path: Path) -> Iterator[dict[str, Variable]]:
     with reading(path, f"a {suffix} file"), contextlib.ExitStack() as opened:
         if suffix in _PICKLE_SUFFIXES:
             raise InputError(f"{path} {_PICKLED}.")
-        if holds_counts(path):
-            raise InputError(
-                f"{path} holds counts, and not a state. `w1` and `steer` take it, and in Python "
-                "qc.reconstruct_state(qc.read_counts(path))."
-            )
         if suffix not in _READERS:
             raise InputError(
                 f"{path} has an unknown format. The formats are {', '.join(_READERS)}."

@@ -12,6 +12,7 @@ _RESPELLINGS = [
         (r"\s+|`[\d.]*", ""),  # The latter is Mathematica's mark of precision.
         ("[−–]", "-"),
         (r"\*\^|[*×]10\^", "e"),
+        (r"\((-?[\d.*/i]+)\)", r"\1"),  # Brackets around one term, as in (3*I)/10.
         (r"j|(?<=[\d.*])im|ⅈ", "i"),
     ]
 ]

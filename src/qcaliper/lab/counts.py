@@ -37,6 +37,7 @@ class Counts:
     table: Array = field(repr=False)
     bases: Mapping[str, Array] = field(repr=False)
     name: str = "counts"
+    was_reversed: bool = field(default=False, repr=False)  # From Qiskit's order.
 
     @property
     def shots(self) -> Array:
@@ -56,11 +57,15 @@ class Counts:
         return replace(self, table=first), replace(self, table=self.table - first)
 
     def basis(self, name: str, site: int) -> Array:
-        if len(self.bases.get(name, ())) != self.dims[site]:
+        if name not in self.bases:
             raise InputError(
-                f"{self.name} measures site {site}, of dimension {self.dims[site]}, in {name!r}, "
-                "but no such basis is stated. Give bases, or --bases. Now there are "
-                f"{', '.join(self.bases)}."
+                f"{self.name} measures site {site} in {name!r}, but no such basis is stated. Give "
+                f"bases, or --bases. Now there are {', '.join(self.bases)}."
+            )
+        if len(self.bases[name]) != self.dims[site]:
+            raise InputError(
+                f"Site {site} of {self.name} has {self.dims[site]} outcomes, but its basis "
+                f"{name!r} has {len(self.bases[name])}."
             )
         return self.bases[name]
 

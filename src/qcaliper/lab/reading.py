@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.io.count_tables import Record, read_count_rows, read_json_counts
+from qcaliper.io.count_tables import Record, read_count_rows, read_json_counts, records_of
+from qcaliper.io.rows import Row
 from qcaliper.lab.bases import as_bases
 from qcaliper.lab.counts import MAX_SHOTS, Counts, Setting, check_size, written
+from qcaliper.lab.labels import outcomes_of, settings_of
 from qcaliper.quantum.types import Array, Dims
 
-_BETWEEN_NAMES = re.compile(r"[\s,;|/⊗()-]+")
-_SIGNS = str.maketrans("+-−", "011")
 _WHOLE = re.compile(r"\d+([.,]0{1,2})?|\d(\.\d+)?e\+?\d+", re.IGNORECASE)
 
 
@@ -40,21 +40,35 @@ def read_counts(source: Any, *, bases: Any = None) -> Counts:
         if path.suffix.lower() != ".json":
             return _counted(read_count_rows(path), known, name, is_qiskit=False)
         source = read_json_counts(path)
+    if hasattr(source, "columns"):  # A data frame.
+        source = source.to_dict("records")
     try:
-        if is_qiskit := isinstance(source, Mapping):
-            source = [
-                (key, *pair) for key, histogram in source.items() for pair in histogram.items()
-            ]
-        records = [Record(_text(s), _text(o), n, f"{name}, at {s} {o}") for s, o, n in source]
-    except (AttributeError, TypeError, ValueError):
+        records = _records(source, name)
+    except InputError:
+        raise
+    except (AttributeError, LookupError, TypeError, ValueError):
         raise InputError(
             f'{name} must be like {{"XZ": {{"01": 17}}}}, or rows like ("XZ", "01", 17).'
         ) from None
-    return _counted(records, known, name, is_qiskit=is_qiskit)
+    return _counted(records, known, name, is_qiskit=isinstance(source, Mapping))
 
 
-def _text(label: Any) -> str:
-    return " ".join(map(str, label)) if isinstance(label, tuple | list) else str(label)
+def _records(source: Any, name: str) -> list[Record]:
+    if isinstance(source, Mapping):
+        source = [(key, *pair) for key, histogram in source.items() for pair in histogram.items()]
+    rows = list(source)
+    if rows and isinstance(rows[0], Mapping):
+        cells = [list(rows[0]), *([str(row[key]) for key in rows[0]] for row in rows)]
+        return records_of([Row(*numbered) for numbered in enumerate(cells)], name)
+    return [
+        Record(
+            tuple(map(str, setting)) if isinstance(setting, tuple | list) else str(setting),
+            " ".join(map(str, outcome)) if isinstance(outcome, tuple | list) else str(outcome),
+            count,
+            f"{name}, at {setting} {outcome}",
+        )
+        for setting, outcome, count in rows
+    ]
 
 
 def _counted(
@@ -63,14 +77,9 @@ def _counted(
     if not records:
         raise InputError(f"{name} has no counts.")
     order = slice(None, None, -1 if is_qiskit else 1)
-    sites = _site_count(records)
-    named = {text: _names(text, sites)[order] for text in {record.setting for record in records}}
-    for record in records:
-        if len(named[record.setting]) != sites:
-            raise InputError(f"{record.place}: {record.setting!r} does not name {sites} bases.")
-    are_signs = any(re.search("[-−]1", record.outcome) for record in records)
-    levels = np.array([_levels(record, sites, are_signs)[order] for record in records])
-    rows = {setting: k for k, setting in enumerate(sorted(set(named.values())))}
+    settings = [setting[order] for setting in settings_of(records, bases)]
+    levels = np.array(outcomes_of(records, len(settings[0]), may_be_short=not is_qiskit))[:, order]
+    rows = {setting: k for k, setting in enumerate(sorted(set(settings)))}
     dims = _dims(list(rows), levels, bases)
     check_size(dims, len(rows), name)
     if len(beyond := np.flatnonzero((levels >= dims).any(axis=1))):
@@ -81,7 +90,7 @@ def _counted(
         )
     table = np.zeros((len(rows), np.prod(dims)), np.int64)
     places = (
-        [rows[named[record.setting]] for record in records],
+        [rows[setting] for setting in settings],
         np.ravel_multi_index(levels.T, dims),
     )
     np.add.at(table, places, list(map(_count, records)))
@@ -90,55 +99,16 @@ def _counted(
             raise InputError(
                 f"{written(setting)} in {name} has {shots:,} shots; 1 to 10⁹ are allowed."
             )
-    return Counts(dims, tuple(rows), table, bases, name)
-
-
-def _site_count(records: Iterable[Record]) -> int:
-    """By the longest setting. A spreadsheet drops the leading zeros of numeric names."""
-    words = [_words(text) for text in {record.setting for record in records}]
-    return (
-        max(map(len, words))
-        if any(len(each) > 1 for each in words)
-        else max(len(w[0]) for w in words)
-    )
-
-
-def _words(text: str) -> list[str]:
-    return _BETWEEN_NAMES.split(text.strip("'\"() ").upper())
-
-
-def _names(text: str, sites: int) -> Setting:
-    """One character for each site, unless they are set apart."""
-    words = _words(text)
-    if len(words) > 1:
-        return tuple(words)
-    return tuple(words[0].zfill(sites) if words[0].isdecimal() else words[0])
-
-
-def _levels(record: Record, sites: int, are_signs: bool) -> list[int]:
-    """Where outcomes are eigenvalues, 1 is +1, which is level 0."""
-    text = record.outcome.strip("'\"|<>⟩() ").lower()
-    if re.fullmatch(r"0x[\da-f]+", text):
-        text = f"{int(text, 16):b}"
-    text = re.sub(r"(?<![-+−])1", "+" if are_signs else "1", text)
-    text = re.sub(r"(?<=[-+−])1", "", text).translate(_SIGNS)
-    words = re.split(r"[\s,;]+", text)
-    digits = words if len(words) == sites > 1 else list("".join(words).zfill(sites))
-    if not text or len(digits) != sites or not all(d.isdecimal() and len(d) < 4 for d in digits):
-        raise InputError(f"{record.place}: {record.outcome!r} is not an outcome on {sites} sites.")
-    return list(map(int, digits))
+    return Counts(dims, tuple(rows), table, bases, name, is_qiskit)
 
 
 def _dims(settings: list[Setting], levels: Array, bases: dict[str, Array]) -> Dims:
-    """A site's bases give its dimension. Without any, its outcomes do."""
+    """A site's outcomes give its dimension. Stated bases allow one more, for lost events."""
     dims = []
-    for site, names in enumerate(zip(*settings, strict=True)):
+    for names, seen in zip(zip(*settings, strict=True), levels.max(axis=0) + 1, strict=True):
         stated = [len(bases[name]) for name in names if name in bases]
-        dims.append(
-            max(stated)
-            if len(stated) == len(names)
-            else max(2, *stated, int(levels[:, site].max()) + 1)
-        )
+        most = max(stated) + 1 if len(stated) == len(names) else seen
+        dims.append(int(max(2, *stated, min(seen, most))))
     return tuple(dims)
 
 

@@ -37,6 +37,10 @@ class Scenario(NamedTuple):
         effects = projectors(
             np.array([counts.joint_basis(each, steered) for each in counts.settings])
         )
+        if len(names) < 2:
+            raise InputError(
+                "Steering needs the measuring party to have used two settings or more."
+            )
         if outcomes ** len(names) * effects.shape[-1] ** 2 > MAX_HIDDEN_ENTRIES:
             raise InputError(
                 f"{len(names)} settings with {outcomes} outcomes are too many: the strategies "

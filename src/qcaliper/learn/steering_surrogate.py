@@ -29,7 +29,7 @@ class SteeringEstimates(NamedTuple):
     """For each state, estimates of what a search for a proof of steering would find."""
 
     probability: Array  # That it finds one. Failing to is no sign of being unsteerable.
-    visibility: Array  # The least critical visibility that it proves.
+    visibility: Array  # The least that it proves. Not under 1, unless a proof is likely.
     repair_distance: Array
 
 
@@ -88,6 +88,7 @@ class SteeringSurrogate:
         probability = 0.5 + 0.5 * np.tanh(self.logit(evidence(strength, known)) / 2)
         probability[known.least_strength > _THRESHOLD] = 1
         probability[known.most_strength <= _THRESHOLD] = 0
+        strength = np.where(probability > 0.5, np.maximum(strength, 1), np.minimum(strength, 1))
         with np.errstate(divide="ignore"):
             return SteeringEstimates(probability, 1 / strength, np.zeros(len(strength)))
 

@@ -35,6 +35,7 @@ class Scores(NamedTuple):
     accuracy: float
     brier_score: float  # The mean squared error of the probabilities.
     median_relative_error: float  # Of the visibility.
+    rows: int
 
     @classmethod
     def of(cls, estimates: SteeringEstimates, labels: Array, upper: Array) -> "Scores":
@@ -42,6 +43,7 @@ class Scores(NamedTuple):
             float(np.mean((estimates.probability > 0.5) == labels)),
             float(np.mean((estimates.probability - labels) ** 2)),
             float(np.median(np.abs(estimates.visibility / upper - 1))),
+            len(labels),
         )
 
 

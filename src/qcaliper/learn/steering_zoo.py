@@ -18,7 +18,8 @@ _SVM_GRID = {"svc__C": [1, 10, 100], "svc__gamma": [0.002, 0.01, 0.05]}
 def published_classifiers(random_state: int = 0) -> dict[str, Any]:
     """Unfitted scikit-learn estimators by name, each on one thread.
 
-    The paper states no grid, widths or tree sizes. Those here were fixed in advance.
+    The paper states no grid, widths or tree sizes. Those here were fixed in advance. Of its 1,000
+    epochs the network keeps the best on a tenth of the rows, and stops after 100 without a gain.
     """
     network = MLPClassifier(
         hidden_layer_sizes=(64, 32),
@@ -26,6 +27,7 @@ def published_classifiers(random_state: int = 0) -> dict[str, Any]:
         learning_rate_init=0.1,
         max_iter=1000,
         early_stopping=True,
+        n_iter_no_change=100,
         random_state=random_state,
     )
     tree = DecisionTreeClassifier(max_leaf_nodes=20)

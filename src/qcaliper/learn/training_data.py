@@ -14,8 +14,11 @@ def common_setting(datasets: Sequence[Dataset], label: str, name: str) -> Any:
     for k, dataset in enumerate(datasets):
         if (own := dataset.settings.get("label")) != label:
             raise InputError(f"Training needs {label} labels, but {dataset.folder} has {own}.")
-        if any(dataset.settings == earlier.settings for earlier in datasets[:k]):
-            raise InputError(f"{dataset.folder} repeats the rows of an earlier dataset.")
+        if any(dataset.settings["seed"] == other.settings["seed"] for other in datasets[:k]):
+            raise InputError(
+                f"{dataset.folder} has the seed of an earlier dataset, so it repeats the rows of "
+                "that one, and none could be held out. Make each with its own --seed."
+            )
     values = sorted({dataset.settings[name] for dataset in datasets})
     if len(values) != 1:
         raise InputError(f"Training needs datasets with one number of {name}; got {values}.")

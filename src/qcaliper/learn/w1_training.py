@@ -32,6 +32,7 @@ class Scores(NamedTuple):
     r2: float
     median_relative_error: float
     coverage: float
+    rows: int
 
     @classmethod
     def of(cls, estimates: W1Estimates, lower: Array, upper: Array) -> "Scores":
@@ -42,6 +43,7 @@ class Scores(NamedTuple):
             float(1 - np.mean(errors**2) / max(truth.var(), 1e-300)),
             float(np.median(np.abs(errors) / np.maximum(truth, _DISTINCT))),
             float(np.mean((estimates.low <= upper + 1e-12) & (lower - 1e-12 <= estimates.high))),
+            len(truth),
         )
 
 

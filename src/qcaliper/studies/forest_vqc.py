@@ -2,11 +2,12 @@
 
 import collections
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from qcaliper.io.columns import DNA, LABEL, Layout
-from qcaliper.io.samples import Samples, read_samples
+from qcaliper.io.samples import Samples
 from qcaliper.quantum.types import Array
 from qcaliper.report import figures
 from qcaliper.report.content import Report, Section, Table
@@ -24,7 +25,7 @@ from qcaliper.studies.vqc_folds import (
 )
 from qcaliper.vqc.inputs import feature_matrix, labels_of
 from qcaliper.vqc.routes import ROUTES
-from qcaliper.vqc.scores import SCORE_NAMES, Interval, duplicate_groups, grouped_folds
+from qcaliper.vqc.scores import SCORE_NAMES, Interval, duplicate_groups, grouped_folds, rarest_class
 
 _FOLDS = 3
 _FULL, _QUICK = (Plan((2, 4, 8), (1, 2, 3)), 3, 3000), (Plan((2, 4), (1,)), 1, 300)
@@ -40,7 +41,8 @@ _METHOD = [
     "The published protocol is min-max scaling, COBYLA with 500 evaluations, and qubit 0 as the "
     "class; its PCA standardises the columns. The defaults clip 1% of the values at each end, use "
     "L-BFGS and a trained softmax of every qubit's ⟨Z⟩, and weight counts by TF-IDF for PCA. "
-    "Logistic regression sees the same angles as the default VQC.",
+    "Logistic regression sees the same angles as the default VQC. The controls are not tuned, "
+    "which favours the circuit.",
     "With two classes F1 is the rarer one's; with more, F1 and AUC are means over the classes. "
     "Intervals are at 95% over all folds and seeds, with Nadeau and Bengio's correction. Seconds "
     "are for one fit and its test on one thread, without the validation.",
@@ -49,13 +51,11 @@ _METHOD = [
 
 def run(settings: Settings) -> Report:
     plan, seeds, rows = _QUICK if settings.quick else _FULL
-    if settings.table is None:
-        samples, source = _built_in(rows, settings.seed), "synthetic DNA with planted motifs"
-        labels = np.asarray(samples.labels)
-    else:
-        samples, source = read_samples(settings.table, label=settings.label), settings.table.name
-        labels = labels_of(samples, settings.table)
-    matrix = feature_matrix(samples)
+    source, samples = settings.samples or ("synthetic DNA", _built_in(rows, settings.seed))
+    labels, matrix = labels_of(samples, Path(source)), feature_matrix(samples)
+    plan = plan._replace(
+        qubit_counts=_feasible(plan.qubit_counts, len(set(labels)), matrix.shape[1])
+    )
     groups = duplicate_groups(matrix)
     jobs = [
         (seed, *fold)
@@ -65,7 +65,9 @@ def run(settings: Settings) -> Report:
 
     def one_fold(job: tuple[int, Array, Array]) -> dict[Key, Result]:
         seed, seen, held = job
-        return run_fold(Split.of(matrix, labels, seen, held), groups[seen], plan, seed)
+        return run_fold(
+            Split.of(matrix, labels, seen, held, rarest_class(labels)), groups[seen], plan, seed
+        )
 
     folds = settings.each(one_fold, jobs)
     results = {key: [fold[key] for fold in folds] for key in folds[0]}
@@ -81,6 +83,11 @@ def run(settings: Settings) -> Report:
     data = {_title(key): [each._asdict() for each in own] for key, own in results.items()}
     title = "Does a forest make wide data fit a quantum classifier?"
     return Report(title, described, _findings(results, intervals), sections, summary, data)
+
+
+def _feasible(qubit_counts: Sequence[int], classes: int, columns: int) -> list[int]:
+    """Votes need a qubit for all classes but one, and PCA a column for each qubit."""
+    return [count for count in qubit_counts if classes - 1 <= count <= columns] or [classes - 1]
 
 
 def _built_in(rows: int, seed: int) -> Samples:

@@ -103,9 +103,10 @@ def isotropic_section(
         for name, by_settings in predicted.items()
     }
     text = (
-        "After the paper's Figure 9, with F2. The exact threshold is 5/12. A new state is one of "
-        f"{len(WEIGHTS)} on the line that a model calls steerable although the random spins of its "
-        "own m miss it; the counts are over all m."
+        "After the paper's Figure 9, with F2. A model's curve is the weight above which it calls "
+        f"every state steerable. The exact threshold is 5/12. A new state is one of {len(WEIGHTS)} "
+        "on the line that a model calls steerable although the random spins of its own m miss it; "
+        "the counts are over all m."
     )
     return Section("The boundary of isotropic states", [text], _table(counts), figure), counts
 

@@ -38,17 +38,17 @@ _METHOD = [
     "names no distribution, and with Gaussian entries its procedure detects almost nothing. A "
     "state is labelled steerable once one of 100 random sets of m spin measurements gives a "
     "checked proof. The other label means only that none did.",
-    "Features are standardised for the SVM and the network. Grids, widths and tree sizes are not "
-    "published; they were fixed in advance, and not tuned towards the published numbers. A sixth "
-    "of each set tests. Accuracies are in percent, with 95% Wilson intervals for the number of "
-    "rows.",
+    "Features are standardised for the SVM and the network, which stops after 100 of its 1,000 "
+    "epochs without a gain on held-out rows. Grids, widths and tree sizes are not published; they "
+    "were fixed in advance, and not tuned towards the published numbers. A sixth of each set "
+    "tests. Accuracies are in percent, with 95% Wilson intervals for the number of rows.",
 ]
 _SCREENING = (
     "The undetected states are an unscreened sample, each tried with all 100 sets. Once there are "
     "enough of them, only the third of the states with the most negative partial transposes are "
-    "tried, each with its 32 likeliest sets. That leaves out some barely detectable states. The "
-    "last column estimates their share, from the steerable states that were found without the "
-    "screen."
+    "tried, each with its 32 likeliest sets. That may raise the accuracies a little, as it leaves "
+    "out some barely detectable states. The last column estimates their share, from the steerable "
+    "states that were found without the screen."
 )
 _ACCURATE_LABELS = (
     "After the paper's Tables 1 to 3. The other family is the partially entangled states, with the "
@@ -57,6 +57,10 @@ _ACCURATE_LABELS = (
     "else in the paper. {wrong:,} of the {total:,} states on the lines of the last figure are "
     "proven to have the other label, so a high score there is no merit."
 )
+_UNTABULATED = {
+    "Boosted trees": "The paper says only that no decision tree can classify these features.",
+    "VQC": "Not in the paper: qcaliper's classifier, with a qubit for each feature.",
+}
 _SCORES = ["Cross-validation", "Test", "Other family"]
 
 
@@ -171,7 +175,7 @@ def _accuracy_section(
     figures.grouped_bars(panel, datasets, series, "accuracy (%)", "Published")
     panel.set_ylim(40, 100)
     source = SOURCES.get((model, features))
-    text = f"After the paper's {source}." if source else "The paper gives no numbers for this."
+    text = f"After the paper's {source}." if source else _UNTABULATED[model]
     paragraph = f"{text} The other family is the isotropic states."
     return Section(f"{model} on {features}", [paragraph], _table(jobs, outcomes), figure)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from qcaliper.datasets.making import Recipe, make_dataset
 from qcaliper.datasets.store import Dataset
+from qcaliper.io.samples import Samples
 from qcaliper.quantum.types import Array
 from qcaliper.runtime.options import whole_number
 from qcaliper.runtime.progress import Progress
@@ -25,8 +26,7 @@ class Settings(NamedTuple):
     seed: int
     workers: int
     data: Path | None = None  # The folder that keeps datasets.
-    table: Path | None = None  # A user's samples, and their column of labels.
-    label: str | None = None
+    samples: tuple[str, Samples] | None = None  # A user's, with the name of their file.
 
     @classmethod
     def checked(

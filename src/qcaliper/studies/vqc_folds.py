@@ -42,10 +42,11 @@ class Split(NamedTuple):
     y: Array
     test_x: Any
     test_y: Array
+    rarest: Any
 
     @classmethod
-    def of(cls, matrix: Any, labels: Array, seen: Array, held: Array) -> "Split":
-        return cls(matrix[seen], labels[seen], matrix[held], labels[held])
+    def of(cls, matrix: Any, labels: Array, seen: Array, held: Array, rarest: Any) -> "Split":
+        return cls(matrix[seen], labels[seen], matrix[held], labels[held], rarest)
 
     def through(self, stage: Any) -> "Split":
         fitted = clone(stage)
@@ -53,7 +54,9 @@ class Split(NamedTuple):
         return self._replace(x=x, test_x=fitted.transform(self.test_x))
 
     def scores(self, model: Any) -> Scores:
-        return Scores.of_model(clone(model).fit(self.x, self.y), self.test_x, self.test_y)
+        return Scores.of_model(
+            clone(model).fit(self.x, self.y), self.test_x, self.test_y, self.rarest
+        )
 
 
 class Plan(NamedTuple):
@@ -63,7 +66,9 @@ class Plan(NamedTuple):
 
 def run_fold(outer: Split, groups: Array, plan: Plan, seed: int) -> dict[Key, Result]:
     """`groups` marks the duplicates among the training rows. Only those rows choose a circuit."""
-    inner = Split.of(outer.x, outer.y, *next(grouped_folds(outer.y, groups, _INNER_FOLDS, seed)))
+    inner = Split.of(
+        outer.x, outer.y, *next(grouped_folds(outer.y, groups, _INNER_FOLDS, seed)), outer.rarest
+    )
     trees = max(TREES_PER_GROUP * max(plan.qubit_counts), ForestFilter().n_trees)
     forest = ForestFilter(trees, random_state=seed, workers=1)
     (grown, growing), (inner_grown, _) = (
@@ -108,16 +113,16 @@ def _validated(classifier: Any, split: Split, plan: Plan) -> Any:
 def _controls(split: Split, forest: ForestFilter, growing: float) -> Iterator[tuple[Key, Result]]:
     votes, voting = _timed(forest.probabilities, split.test_x)
     classes, seconds = forest.classes_, (growing, 0, voting)
-    scores = Scores.of(split.test_y, classes[votes.argmax(axis=1)], votes, classes)
+    scores = Scores.of(split.test_y, classes[votes.argmax(axis=1)], votes, classes, split.rarest)
     yield Key(NO_ROUTE, 0, "Forest"), Result(scores, seconds)
     if len(classes) == 2:
-        rare = int(np.mean(split.y == classes[1]) <= 0.5)
+        rare = int(classes[1] == split.rarest)
         unseen = GroupedVotes(1, forest=FrozenEstimator(forest)).fit_transform(split.x, split.y)[
             :, 0
         ]
         threshold = _best_threshold(split.y == classes[rare], unseen if rare else 1 - unseen)
         predicted = classes[np.where(votes[:, rare] >= threshold, rare, 1 - rare)]
-        scores = Scores.of(split.test_y, predicted, votes, classes)
+        scores = Scores.of(split.test_y, predicted, votes, classes, split.rarest)
         yield Key(NO_ROUTE, 0, "Forest, threshold fitted out of bag"), Result(scores, seconds)
     narrowed = split._replace(
         x=split.x[:, forest.columns_], test_x=split.test_x[:, forest.columns_]

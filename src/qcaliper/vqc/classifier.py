@@ -65,7 +65,7 @@ class VQC(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         angles, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
-        classes, indices = np.unique(labels, return_inverse=True)
+        classes, indices, counts = np.unique(labels, return_inverse=True, return_counts=True)
         circuit, readout = self.layout(angles.shape[1], len(classes))
         max_evals = whole_number(self.max_evals, "max_evals", 1, 2**31 - 1)
         shares = compute_sample_weight(self.class_weight, labels)
@@ -82,7 +82,7 @@ class VQC(ClassifierMixin, BaseEstimator):
             else:
                 training.l_bfgs(objective, max_evals)
         weights, self.head_ = objective.split(objective.best)
-        self.classes_, self.weights_ = classes, weights.ravel()
+        self.classes_, self.class_count_, self.weights_ = classes, counts, weights.ravel()
         self.feature_map_, self.loss_curve_ = circuit.feature_map, np.array(objective.losses)
         return self
 
@@ -103,7 +103,9 @@ class VQC(ClassifierMixin, BaseEstimator):
     def to_qasm(self, sample: Any = None) -> str:
         """The trained circuit in OpenQASM 3: for one sample's angles, or with them as inputs."""
         circuit, readout, weights = self._fitted()
-        return export.to_qasm(circuit, weights, self._one_sample(sample), readout.heard)
+        return export.to_qasm(
+            circuit, weights, self._one_sample(sample), readout.heard
+        ) + export.readout_comment(self.classes_, self.head_)
 
     def to_qiskit(self, sample: Any = None) -> Any:
         """Likewise as a Qiskit circuit, without measurements, whose parameters are x[0], x[1], …"""

@@ -20,7 +20,7 @@ class PrincipalComponents(WideTransformer):
     Args:
         weighting: "standard" gives each column unit variance, as published; for counts, that lets
             rare words make outliers. "tf-idf", which is log(1 + count) times the inverse document
-            frequency, does not. "auto" takes it for sparse counts.
+            frequency, does not. "auto" takes it for the columns of a sparse matrix that are counts.
     """
 
     def __init__(
@@ -29,7 +29,7 @@ class PrincipalComponents(WideTransformer):
         self.n_qubits, self.weighting, self.random_state = n_qubits, weighting, random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.weighting_ = choice(self.weighting, "weighting", ["auto", "standard", "tf-idf"])
+        weighting = choice(self.weighting, "weighting", ["auto", "standard", "tf-idf"])
         count = whole_number(self.n_qubits, "n_qubits", 1)
         self._choose_columns(X)
         table = self._narrowed(X, np.float64)
@@ -37,13 +37,12 @@ class PrincipalComponents(WideTransformer):
             raise InputError(
                 f"{count} qubits need as many samples and filled columns; got {table.shape}."
             )
-        if self.weighting_ == "auto":
-            are_counts = sparse.issparse(table) and (table.data == np.abs(table.data.round())).all()
-            self.weighting_ = "tf-idf" if are_counts else "standard"
-        if self.weighting_ == "tf-idf":
-            self.scales_ = TfidfTransformer().fit(table).idf_
-        else:
-            self.scales_ = 1 / StandardScaler(with_mean=False).fit(table).scale_
+        self.are_counts_ = np.full(table.shape[1], weighting == "tf-idf")
+        if weighting == "auto" and sparse.issparse(table):
+            self.are_counts_[:] = True
+            self.are_counts_[table.indices[table.data != np.abs(table.data.round())]] = False
+        spreads = StandardScaler(with_mean=False).fit(table).scale_
+        self.scales_ = np.where(self.are_counts_, TfidfTransformer().fit(table).idf_, 1 / spreads)
         solver = "arpack" if count < min(table.shape) else "covariance_eigh"
         pca = PCA(count, svd_solver=solver, random_state=self.random_state)
         self.components_ = pca.fit(self._weighted(table)).components_
@@ -54,6 +53,9 @@ class PrincipalComponents(WideTransformer):
         return self._weighted(self._narrowed(X, np.float64)) @ self.components_.T - self.offsets_
 
     def _weighted(self, table: Any) -> Any:
-        if self.weighting_ == "tf-idf":
-            table = abs(table).log1p() if sparse.issparse(table) else np.log1p(abs(table))
+        if sparse.issparse(table):
+            table = table.copy()
+            np.log1p(np.abs(table.data), out=table.data, where=self.are_counts_[table.indices])
+        else:
+            table = np.where(self.are_counts_, np.log1p(np.abs(table)), table)
         return table @ sparse.diags_array(self.scales_)

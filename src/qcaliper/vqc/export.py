@@ -39,3 +39,15 @@ def to_qiskit(circuit: Circuit, weights: Array, sample: Array | None) -> Any:
     for name, angles, qubits in circuit.gates(weights, angle):
         getattr(built, name)(*angles, *qubits)
     return built
+
+
+def readout_comment(classes: Array, head: Array) -> str:
+    """How the measurements give a class, which is no part of the circuit."""
+    names = [ascii(str(name)) for name in classes]
+    if not head.size:
+        return f"// The class is number c modulo {len(names)} of: {', '.join(names)}.\n"
+    rows = (f"// {name}: {row.tolist()}\n" for name, row in zip(names, head, strict=True))
+    return (
+        "// Probabilities are the softmax of these rows times (<Z_0>, <Z_1>, ..., 1).\n"
+        + "".join(rows)
+    )

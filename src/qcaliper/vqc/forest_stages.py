@@ -29,8 +29,10 @@ class _ForestStage(TransformerMixin, BaseEstimator):
     def _grow(self, X: Any, y: Any, trees_per_qubit: int) -> None:
         self.n_qubits_ = whole_number(self.n_qubits, "n_qubits", 1, MAX_QUBITS)
         trees = max(ForestFilter().n_trees, trees_per_qubit * self.n_qubits_)
-        default = ForestFilter(trees, random_state=self.random_state)
-        self.forest_ = clone(default if self.forest is None else self.forest).fit(X, y)
+        forest = ForestFilter(trees) if self.forest is None else clone(self.forest)
+        if isinstance(forest, ForestFilter) and forest.random_state is None:
+            forest.set_params(random_state=self.random_state)
+        self.forest_ = forest.fit(X, y)
         self.n_features_in_ = self.forest_.n_features_in_
 
     def __sklearn_tags__(self) -> Any:
@@ -51,6 +53,11 @@ class GroupedVotes(_ForestStage):
     """
 
     def fit_transform(self, X: Any, y: Any) -> Array:
+        if whole_number(self.n_qubits, "n_qubits", 1) < (classes := len(np.unique(y))) - 1:
+            raise InputError(
+                f"Each qubit carries the votes for one class, so {classes} classes need at least "
+                f"{classes - 1} qubits; got {self.n_qubits}."
+            )
         self._grow(X, y, TREES_PER_GROUP)
         if len(self.forest_.roots_) < self.n_qubits_:
             raise InputError(f"{self.n_qubits_} groups need at least as many trees.")

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from scipy import sparse
 
 from qcaliper.errors import InputError
@@ -15,11 +16,13 @@ def labels_of(samples: Samples, path: Path) -> Array:
     """Labels that a classifier can be trained on."""
     if samples.labels is None:
         raise InputError(f"{path} has no labels. Give a file with one on each line as --labels.")
-    classes = len(set(samples.labels.tolist()))
-    if not 2 <= classes <= len(samples.labels) / 2:
+    classes, counts = np.unique(samples.labels, return_counts=True)
+    if len(classes) < 2:
+        raise InputError(f"Training needs two classes or more, but {path} has one.")
+    if counts.min() == 1:
         raise InputError(
-            f"{path} has {classes:,} distinct labels for {len(samples.labels):,} samples, such as "
-            f"{str(samples.labels[0])[:40]!r}. Training needs two classes or more, which recur."
+            f"Only one sample in {path} has the label {str(classes[counts.argmin()])[:40]!r}. If "
+            "that is a header, or the wrong column, name the right one as --label."
         )
     return samples.labels
 

@@ -26,10 +26,12 @@ class Scores(NamedTuple):
     auc: float
 
     @classmethod
-    def of(cls, labels: Array, predicted: Array, probabilities: Array, classes: Array) -> "Scores":
+    def of(
+        cls, labels: Array, predicted: Array, probabilities: Array, classes: Array, rarest: Any
+    ) -> "Scores":
         """Classes that the labels lack are not scored. With only one, the AUC is NaN."""
-        present, counts = np.unique(labels, return_counts=True)
-        scored = [present[counts.argmin()]] if len(classes) == 2 else present
+        present = np.unique(labels)
+        scored = [rarest] if len(classes) == 2 else present
         areas = [
             metrics.roc_auc_score(labels == each, probabilities[:, classes.tolist().index(each)])
             for each in (scored if len(present) > 1 else [])
@@ -37,15 +39,29 @@ class Scores(NamedTuple):
         return cls(
             float(np.mean([np.mean(predicted[labels == each] == each) for each in present])),
             float(
-                np.mean([metrics.f1_score(labels == each, predicted == each) for each in scored])
+                np.mean(
+                    [
+                        metrics.f1_score(labels == each, predicted == each, zero_division=0)
+                        for each in scored
+                    ]
+                )
             ),
             float(np.mean(areas)) if areas else math.nan,
         )
 
     @classmethod
-    def of_model(cls, model: Any, inputs: Any, labels: Array) -> "Scores":
-        probabilities, classes = model.predict_proba(inputs), model.classes_
-        return cls.of(labels, classes[probabilities.argmax(axis=1)], probabilities, classes)
+    def of_model(cls, model: Any, inputs: Any, labels: Array, rarest: Any) -> "Scores":
+        probabilities, classes = (
+            model.predict_proba(inputs),
+            model.classes_.astype(labels.dtype.kind),
+        )
+        return cls.of(labels, classes[probabilities.argmax(axis=1)], probabilities, classes, rarest)
+
+
+def rarest_class(labels: Array) -> Any:
+    """It is found once for all folds. Of equals, it is the last."""
+    classes, counts = np.unique(labels, return_counts=True)
+    return classes[::-1][counts[::-1].argmin()]
 
 
 class Interval(NamedTuple):

@@ -28,7 +28,7 @@ def fields(result: SteeringEvidence) -> list[tuple[str, str]]:
 
 
 def details(result: SteeringEvidence) -> list[Section]:
-    outcomes = ["".join(map(str, levels)) for levels in np.ndindex(result.counts.dims)]
+    outcomes = _outcome_names(result)
     rows = [
         [written(setting), *(f"{value:+z.4f}" for value in row)]
         for setting, row in zip(result.counts.settings, result.coefficients, strict=True)
@@ -52,8 +52,12 @@ def draw(result: SteeringEvidence, figure: Any) -> Any:
     image = table.imshow(result.coefficients, "RdBu_r", aspect="auto", vmin=-most, vmax=most)
     names = list(map(written, result.counts.settings))
     table.set_yticks(range(len(names)), names, parse_math=False, fontsize=8)
-    outcomes = ["".join(map(str, levels)) for levels in np.ndindex(result.counts.dims)]
+    outcomes = _outcome_names(result)
     table.set_xticks(range(len(outcomes)), outcomes, fontsize=8)
     table.set(xlabel="outcome", ylabel="setting")
     figure.colorbar(image, ax=table, label="coefficient")
     return figure
+
+
+def _outcome_names(result: SteeringEvidence) -> list[str]:
+    return ["".join(map(str, levels)) for levels in np.ndindex(result.counts.dims)]
