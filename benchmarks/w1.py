@@ -3,13 +3,12 @@
 import math
 import tempfile
 
-import cvxpy as cp
 import cyclopts
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 import qcaliper as qc
-from benchmarks import peers
+from benchmarks import cvxpy_peers, peers
 from benchmarks.harness import (
     duration,
     geometric_mean,
@@ -40,16 +39,6 @@ def pairs(qubits, count):
     return states
 
 
-def cvxpy_w1(rho, sigma, dims):
-    """The definition, as a user would type it."""
-    parts = [cp.Variable(rho.shape, hermitian=True) for _ in range(2 * len(dims))]
-    differences = [plus - minus for plus, minus in zip(parts[::2], parts[1::2], strict=True)]
-    constraints = [part >> 0 for part in parts] + [sum(differences) == rho - sigma]
-    constraints += [cp.partial_trace(x, dims, site) == 0 for site, x in enumerate(differences)]
-    cost = cp.real(sum(cp.trace(part) for part in parts)) / 2
-    return cp.Problem(cp.Minimize(cost), constraints).solve(cp.SCS, eps=TOL)
-
-
 def peer_seconds(solver, rhos, sigmas, dims):
     """The mean of the solver's own time, after checking that it agrees."""
     runs = [
@@ -77,7 +66,7 @@ def against_peers(largest: int = 6):
         dims, states = (2,) * n, pairs(n, BATCH[n])
         some, few = states[:, : ONE_BY_ONE[n]], states[:, : SLOWEST_PEERS[n]]
         with threadpool_limits(1):
-            cvxpy = mean_seconds(cvxpy_w1, *few, dims)
+            cvxpy = mean_seconds(cvxpy_peers.w1, *few, dims)
             scs = peer_seconds("scs", *some, dims)
             qics = peer_seconds("qics", *few, dims)
             single = mean_seconds(qc.w1, *some, tol=TOL, workers=1, repeats=3)

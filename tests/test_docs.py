@@ -10,6 +10,7 @@ import pytest
 
 import qcaliper.learn
 import qcaliper.vqc
+from scripts.make_docs import reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -59,6 +60,10 @@ def test_example_scripts(script, capsys):
     "package", [qcaliper, qcaliper.learn, qcaliper.vqc], ids=lambda p: p.__name__
 )
 def test_every_public_name_imports_and_is_in_the_manual(package):
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES if page.name != "api.md")
     assert all(getattr(package, name).__doc__ for name in package.__all__)
     assert [name for name in package.__all__ if not re.search(rf"\b{name}\b", manual)] == []
+
+
+def test_the_api_reference_is_current():
+    assert (ROOT / "docs" / "api.md").read_text(encoding="utf-8") == reference()

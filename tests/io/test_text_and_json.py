@@ -177,7 +177,9 @@ def test_json_with_several_or_broken_arrays(read):
     for text, message in [
         ('{"a": [1, 0], "b": [0, 1]}', "several arrays"),
         ('{"rho": [[1, 0], [0]]}', "different lengths"),
-        ('{"rho": [[1, null], [0, 0]]}', "not numbers"),
+        ('{"rho": [[1, null], [0, 0.0]]}', "not numbers"),
+        ('{"re": [0.6, 0.8], "im": [0.1, null]}', "not numbers"),
+        ('{"re": [0.6, 0.8], "im": [0.1]}', "different shapes"),
         ("[" * 100_000, "cannot be read"),
     ]:
         with pytest.raises(qc.InputError, match=message):

@@ -7,6 +7,7 @@ from qiskit import QuantumCircuit
 from qiskit.quantum_info import Statevector
 
 import qcaliper as qc
+from benchmarks.cvxpy_peers import likeliest_state
 from qcaliper.lab.counts import probabilities_of
 from qcaliper.lab.tomography import Design
 
@@ -105,15 +106,9 @@ def test_exact_frequencies_give_the_state(dims, bases):
 
 
 def test_the_likeliest_state_is_that_of_a_convex_solver():
-    import cvxpy as cp
-
-    counts, rho = qc.simulate_counts("bell", 30, seed=0), cp.Variable((2 * 2,) * 2, hermitian=True)
-    kets = np.hstack([counts.joint_basis(setting, [0, 1]) for setting in counts.settings])
-    chances = cp.real(cp.diag(kets.conj().T @ rho @ kets))
-    seen = np.flatnonzero(counts.table)
-    likelihood = counts.table.ravel()[seen] @ cp.log(chances[seen])
-    best = cp.Problem(cp.Maximize(likelihood), [rho >> 0, cp.trace(rho) == 1]).solve()
-    rho.value, shortfall = qc.reconstruct_state(counts)
+    counts = qc.simulate_counts("bell", 30, seed=0)
+    best, likelihood = likeliest_state(counts)
+    likelihood.variables()[0].value, shortfall = qc.reconstruct_state(counts)
     assert likelihood.value == pytest.approx(best, abs=1e-2)
     assert shortfall < 1e-2
 

@@ -1,25 +1,11 @@
-import itertools
 import math
 
-import cvxpy as cp
 import numpy as np
 import pytest
 
 import qcaliper as qc
+from benchmarks.cvxpy_peers import total_trace
 from tests.steering.examples import locally_changed, random_assemblage, random_povms
-
-
-def cvxpy_total_trace(sigma, sign):
-    """The least trace of a model above sigma (sign 1), or the most of one below it (sign −1)."""
-    settings, outcomes, d, _ = sigma.shape
-    strategies = itertools.product(range(outcomes), repeat=settings)
-    hidden = {answers: cp.Variable((d, d), hermitian=True) for answers in strategies}
-    constraints = [state >> 0 for state in hidden.values()]
-    for x, a in np.ndindex(settings, outcomes):
-        modelled = sum(state for answers, state in hidden.items() if answers[x] == a)
-        constraints.append(sign * (modelled - np.array(sigma[x, a])) >> 0)
-    total = cp.real(sum(cp.trace(state) for state in hidden.values()))
-    return sign * cp.Problem(cp.Minimize(sign * total), constraints).solve(cp.SCS, eps=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -35,8 +21,8 @@ def test_against_cvxpy(sigma):
     weight, robustness = qc.steering_weight(sigma), qc.steering_robustness(sigma)
     assert weight.converged
     assert robustness.converged
-    assert weight.value == pytest.approx(1 - cvxpy_total_trace(sigma, -1), abs=2e-6)
-    assert robustness.value == pytest.approx(cvxpy_total_trace(sigma, 1) - 1, abs=2e-6)
+    assert weight.value == pytest.approx(1 - total_trace(sigma, -1, 1e-9), abs=2e-6)
+    assert robustness.value == pytest.approx(total_trace(sigma, 1, 1e-9) - 1, abs=2e-6)
 
 
 @pytest.mark.parametrize("visibility", [0.3, 0.7, 1])

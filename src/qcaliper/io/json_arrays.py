@@ -55,4 +55,6 @@ def _parsed(node: Any) -> Any:
 
 def _has_number(node: Any) -> bool:
     """Whether a list that is no array may have been meant as one."""
-    return any(isinstance(row, list) and _as_array(row[:1]) is not None for row in node)
+    return any(
+        _has_number(item) if isinstance(item, list) else type(item) in {int, float} for item in node
+    )

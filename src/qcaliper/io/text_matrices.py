@@ -12,7 +12,7 @@ from qcaliper.io.written_numbers import parse_number
 from qcaliper.quantum.dims import check_dimension
 from qcaliper.quantum.types import Array
 
-_COMMENT = re.compile(r"\(\*.*?\*\)|(?:^|(?<=[\s\"]))(?:#|%|//).*", re.MULTILINE)
+_COMMENT = re.compile(r"\(\*.*?\*\)|(?:^|(?<=[\s\"]))(?:#(?![A-Z/0]+!|N/A)|%|//).*", re.MULTILINE)
 _INNER_LIST = re.compile(r"[\[{]([^][{}]*)[]}]")
 _NESTED = re.compile(r"[\[{]\s*[\[{]")
 _SPACED_COMPLEX = re.compile(r"(?<=[\d.])\s+([-+−])\s+(?=\S*\s?\*?\s?[ijI]\b|[ijI])|\s+(?=\*?I\b)")

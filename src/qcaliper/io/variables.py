@@ -30,6 +30,7 @@ _PICKLED = (
 )
 _PICKLE_SUFFIXES = (".qu", ".pkl", ".pickle")
 _RAGGED = "has rows of different lengths, or entries that are not numbers"
+_UNEQUAL_PARTS = "has a real and an imaginary part of different shapes"
 _CONTAINER = "is a MATLAB {}. Save the numbers as one full array, in a variable of its own"
 
 
@@ -145,14 +146,16 @@ def _with_parts_joined(variables: dict[str, Variable]) -> dict[str, Variable]:
     joined = dict(variables)
     for name, real in variables.items():
         stem, partner = imaginary_partner(name, variables) or (name, name)
-        if stem not in variables and variables[partner].shape == real.shape and not real.refusal:
+        if stem not in variables and partner in joined:
             del joined[name]
             joined[stem] = _from_parts(real, joined.pop(partner))
     return joined
 
 
 def _from_parts(real: Variable, imaginary: Variable) -> Variable:
-    return imaginary._replace(read=lambda key: real.read(key) + 1j * imaginary.read(key))
+    if real.refusal or imaginary.refusal or real.shape != imaginary.shape:
+        return _unreadable(real.shape, real.refusal or imaginary.refusal or _UNEQUAL_PARTS)
+    return Variable(real.shape, lambda key: real.read(key) + 1j * imaginary.read(key))
 
 
 def _dataset(node: Any) -> Variable | None:

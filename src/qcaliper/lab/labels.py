@@ -1,6 +1,7 @@
 """How settings and outcomes are written. Two that differ must never be taken for one."""
 
 import re
+import statistics
 from collections.abc import Collection, Sequence
 
 from qcaliper.errors import InputError
@@ -16,7 +17,8 @@ _SIGNS = str.maketrans("+-−", "011")
 def settings_of(records: Sequence[Record], known: Collection[str]) -> list[Setting]:
     """The name of each site's basis. A stated basis may be named in any letter case."""
     names = {text: _names(text) for text in {record.setting for record in records}}
-    sites = max(map(len, names.values()))
+    spelt = [len(own) for text, own in names.items() if not str(text).isdecimal()]
+    sites = max(statistics.multimode(spelt) or map(len, names.values())) or 1
     for text, own in names.items():
         if isinstance(text, str) and text.isdecimal():  # A spreadsheet drops leading zeros.
             names[text] = ("0",) * (sites - len(own)) + own

@@ -3,6 +3,7 @@
 Round-off is cleaned, a matrix close to a state is repaired, and anything else is refused.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -121,6 +122,15 @@ def distance_moved(matrices: Array, states: Array) -> Array:
     return 0.5 * np.linalg.norm(matrices - states, "nuc", (-2, -1))
 
 
+def beyond_repair(claim: str, defects: Mapping[str, Any], distance: float) -> str:
+    """The message that refuses an input. Of the defects and their sizes, it names the notable."""
+    notable = [text for text, size in defects.items() if size > REPAIR_LIMIT / 10]
+    return (
+        f"{claim}: {' and '.join(notable or [max(defects, key=defects.__getitem__)])}. Repair "
+        f"would move it by {distance:.3g} in trace distance, and the limit is {REPAIR_LIMIT}."
+    )
+
+
 def _flawed(matrices: Array, hermitian: Array) -> Array:
     skew = np.abs(matrices - hermitian).max(axis=(-2, -1))
     flawed = (skew > ROUND_OFF) | (np.abs(trace(hermitian) - 1) > ROUND_OFF)
@@ -152,10 +162,8 @@ def _refusal(label: str, matrix: Array, distance: float) -> str:
         f"its trace is {values.sum():.4g}": 0.5 * abs(values.sum() - 1),
         f"it has negative eigenvalues down to {values[0]:.3g}": negative,
     }
-    named = [text for text, size in defects.items() if size > REPAIR_LIMIT / 10]
     as_kets = f" If its rows are kets, give them the shape {(*matrix.shape, 1)}."
     return (
-        f"{label} is not a state: {' and '.join(named)}. Repair would move it by {distance:.3g} "
-        f"in trace distance, and the limit is {REPAIR_LIMIT}. To use the nearest state anyway, "
-        f"call qc.nearest_state or pass --repair.{as_kets if has_unit_rows(matrix) else ''}"
+        f"{beyond_repair(f'{label} is not a state', defects, distance)} To use the nearest state "
+        f"anyway, call qc.nearest_state or pass --repair.{as_kets * has_unit_rows(matrix)}"
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.quantum.boundary import REPAIR_LIMIT, ROUND_OFF, distance_moved
+from qcaliper.quantum.boundary import REPAIR_LIMIT, ROUND_OFF, beyond_repair, distance_moved
 from qcaliper.quantum.choi import choi_from_kraus, kraus_from_choi, trace_output
 from qcaliper.quantum.dims import as_dims, check_dimension, resolve_dims
 from qcaliper.quantum.forms import FORMS
@@ -186,8 +186,4 @@ def _refusal(name: str, choi_state: Array, leak: float, moved: float) -> str:
         f"its Choi state has negative eigenvalues down to {lowest:.3g}": -lowest,
         f"its Choi state is not Hermitian (by {skew:.3g})": skew,
     }
-    named = [text for text, size in defects.items() if size > max(defects.values()) / 10]
-    return (
-        f"{name} is not a channel: {' and '.join(named)}. Repair would move it by {moved:.3g}, "
-        f"and the limit is {REPAIR_LIMIT}."
-    )
+    return beyond_repair(f"{name} is not a channel", defects, moved)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from qcaliper.quantum.matrices import hermitian_part, keep_sites
+from qcaliper.quantum.matrices import hermitian_part, keep_sites, projector
 from qcaliper.quantum.types import Array, Dims
 
 
@@ -21,6 +21,11 @@ def kraus_from_choi(choi: Array) -> Array:
     values, vectors = np.linalg.eigh(choi)
     kept = values > 4 * size * np.finfo(float).eps * np.abs(values).max()
     return (vectors[:, kept] * np.sqrt(values[kept])).T.reshape(-1, size, size).swapaxes(1, 2)
+
+
+def outputs_of(kraus: Array, kets: Array) -> Array:
+    """The channel's output state for a ket, or for each of a stack."""
+    return projector(kets @ kraus.swapaxes(1, 2)).sum(axis=0)
 
 
 def identity_choi(size: int) -> Array:

@@ -10,6 +10,4 @@ def import_extra(module: str, extra: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise InputError(
-            f"That needs {module}. In qcaliper's folder, run: pip install '.[{extra}]'"
-        ) from None
+        raise InputError(f"That needs {module}. Run: pip install 'qcaliper[{extra}]'") from None

@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.quantum.boundary import REPAIR_LIMIT, ROUND_OFF, distance_moved, validate
+from qcaliper.quantum.boundary import (
+    REPAIR_LIMIT,
+    ROUND_OFF,
+    beyond_repair,
+    distance_moved,
+    validate,
+)
 from qcaliper.quantum.dims import resolve_dims
 from qcaliper.quantum.layout import one_operand, operator_table
 from qcaliper.quantum.matrices import (
@@ -174,8 +180,4 @@ def _refusal(label: str, given: Array, distance: float) -> str:
         f"it has negative eigenvalues down to {lowest:.3g}": -lowest,
         "it is not Hermitian": _distance(given, hermitian),
     }
-    named = [text for text, size in defects.items() if size > max(defects.values()) / 5]
-    return (
-        f"{label} is not an assemblage: {' and '.join(named)}. Repair would move it by "
-        f"{distance:.3g}, and the limit is {REPAIR_LIMIT}."
-    )
+    return beyond_repair(f"{label} is not an assemblage", defects, distance)

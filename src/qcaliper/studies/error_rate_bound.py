@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from qcaliper.quantum.choi import outputs_of
 from qcaliper.quantum.ensembles import random_ket, random_unitary
 from qcaliper.quantum.gates import named_gate
-from qcaliper.quantum.matrices import dagger, projector
+from qcaliper.quantum.matrices import dagger
 from qcaliper.quantum.measures import trace_distance
 from qcaliper.quantum.types import Array
 from qcaliper.report import figures
@@ -92,7 +93,7 @@ def _trial(draw: Callable[..., Array], rng: np.random.Generator) -> dict[str, fl
     rate = gate_error_rate(gate, kraus, progress=False)
 
     kets = random_ket(_SIZE, count=_SAMPLED_INPUTS, seed=rng)
-    noisy = projector(kets @ kraus.swapaxes(1, 2)).sum(axis=0)
+    noisy = outputs_of(kraus, kets)
     sampled = w1_batch(kets @ gate.T, noisy, workers=1, progress=False).lower.max()
 
     recoveries = gate @ errors @ dagger(gate)

@@ -9,9 +9,9 @@ import numpy as np
 
 from qcaliper.learn.w1_surrogate import W1Surrogate
 from qcaliper.quantum.channels import noisy_gate
+from qcaliper.quantum.choi import outputs_of
 from qcaliper.quantum.ensembles import random_ket
 from qcaliper.quantum.gates import named_gate
-from qcaliper.quantum.matrices import projector
 from qcaliper.quantum.types import Array
 from qcaliper.report import figures
 from qcaliper.report.content import Report, Section, Table
@@ -86,7 +86,7 @@ def _estimated_rate(case: Case, seed: int) -> float:
         random_ket(len(gate), count=_SAMPLED_INPUTS, seed=seed),
         len(gate).bit_length() - 1,
     )
-    noisy = projector(kets @ kraus.swapaxes(1, 2)).sum(axis=0)
+    noisy = outputs_of(kraus, kets)
     return float(W1Surrogate.pretrained(qubits).predict(kets @ gate.T, noisy).max() / qubits)
 
 

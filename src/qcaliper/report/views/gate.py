@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from qcaliper.quantum.choi import outputs_of
 from qcaliper.quantum.matrices import projector
 from qcaliper.quantum.measures import marginal_distances
 from qcaliper.quantum.types import Array, Dims
@@ -68,7 +69,7 @@ def _brackets(result: GateResult) -> dict[str, tuple[float, float]]:
 
 
 def _marginals(result: GateResult) -> Array:
-    noisy = projector(result.kraus @ result.state).sum(axis=0)
+    noisy = outputs_of(result.kraus, result.state)
     return marginal_distances(projector(result.gate @ result.state) - noisy, result.dims).round(12)
 
 

@@ -12,7 +12,7 @@ from qcaliper.quantum.checks import (
     require_hermitian,
     require_small,
 )
-from qcaliper.quantum.choi import choi_from_kraus
+from qcaliper.quantum.choi import choi_from_kraus, outputs_of
 from qcaliper.quantum.matrices import dagger, inner, projector
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.wasserstein.certificate import require_lipschitz
@@ -73,7 +73,7 @@ class GateCertificate:
         require_small(
             max(upper - self.upper * divisor, 0), allowed, "The covers do not give `upper`"
         )
-        outputs = projector(self.gate @ self.state) - projector(self.kraus @ self.state).sum(axis=0)
+        outputs = projector(self.gate @ self.state) - outputs_of(self.kraus, self.state)
         error = inner(self.observable, outputs) - self.lower * divisor
         require_small(error, allowed, "The observable does not give `lower`")
         require_bracket(self.lower, self.upper)
