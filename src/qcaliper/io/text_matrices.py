@@ -16,7 +16,7 @@ _COMMENT = re.compile(r"\(\*.*?\*\)|(?:^|(?<=[\s\"]))(?:#(?![A-Z/0]+!|N/A)|%|//)
 _INNER_LIST = re.compile(r"[\[{]([^][{}]*)[]}]")
 _NESTED = re.compile(r"[\[{]\s*[\[{]")
 _SPACED_COMPLEX = re.compile(r"(?<=[\d.])\s+([-+−])\s+(?=\S*\s?\*?\s?[ijI]\b|[ijI])|\s+(?=\*?I\b)")
-_BRACKETED = re.compile(r"\([^()]*\)")
+_BRACKETED = re.compile(r"\([^()\s,]*[\s,][^()]*\)")  # With a separator inside.
 _NOT_A_PLAIN_LIST = [
     (re.compile(r"[\[{]\s*[\[{]\s*[\[{]"), "holds a stack. Save it as .npy, .mat or JSON"),
     (re.compile(r"\{[^{}]*[A-Za-z]\["), "holds exact expressions. Apply N[] before exporting"),
@@ -26,6 +26,7 @@ _NOT_A_PLAIN_LIST = [
     ),
 ]
 _HIDDEN_COMMA = "\x01"
+_LINES_JUDGED = 16
 
 
 def read_text_matrix(path: Path) -> Array:
@@ -72,6 +73,7 @@ def _without_words(lines: list[str]) -> list[str]:
 def _separator(lines: list[str]) -> tuple[str, bool]:
     """By the last line of numbers, which no title can sway; and if commas are decimal marks."""
     body = _without_words(lines) or [line for line in lines if re.search(r"\d", line)] or [""]
+    body = body[-_LINES_JUDGED:]
     last = _BRACKETED.sub("0", body[-1]).strip(" ;")
     for separator in "\t;":
         if separator in last.strip():
@@ -89,9 +91,7 @@ def _separator(lines: list[str]) -> tuple[str, bool]:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    line = _BRACKETED.sub(
-        lambda match: re.sub(r"\s", "", match[0]).replace(",", _HIDDEN_COMMA), line
-    )
+    line = _BRACKETED.sub(lambda match: "".join(match[0].split()).replace(",", _HIDDEN_COMMA), line)
     if separator == " ":
         cells = _joined_parts(_SPACED_COMPLEX.sub(r"\1", line).strip(" ;").replace('"', "").split())
     else:

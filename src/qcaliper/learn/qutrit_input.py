@@ -39,9 +39,10 @@ def _supported_signals(states: Array, given: Operands, repair_distances: Array) 
 
     His filter would magnify those, and a rounded product state would look steerable.
     """
-    least = spectra_of(pack(keep_sites(states, QUTRITS, [1]))).min(axis=1)
+    populations = spectra_of(pack(keep_sites(states, QUTRITS, [1])))
+    is_doubtful = (populations > SUPPORT_FLOOR) & (populations < _BEYOND_ROUNDING)
     floors = np.full((len(states), 1), SUPPORT_FLOOR)
-    for row in np.flatnonzero(least < _BEYOND_ROUNDING):
+    for row in np.flatnonzero(is_doubtful.any(axis=1)):
         moved = repair_distances[row]
         doubt = moved + state_precision(given.entry(int(row)), moved)
         floors[row] = np.clip(doubt, SUPPORT_FLOOR, _BEYOND_ROUNDING)

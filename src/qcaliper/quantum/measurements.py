@@ -92,7 +92,7 @@ def mub_measurements(d: int, settings: int | None = None) -> Array:
 
 
 def mub_bases(d: int) -> Array:
-    """The same bases, as unitaries whose columns are the kets. The first is the standard one."""
+    """The d + 1 mutually unbiased bases, as unitaries whose columns are the kets."""
     d = _levels(d)
     if d == 4:
         return _two_qubit_bases()

@@ -80,7 +80,13 @@ def intervals(
     edge = 1.3 * max(finite) or 1
     for k, (low, high) in enumerate(ends.values()):
         panel.plot(
-            np.minimum([low, high], 2 * edge), [k, k], "|-", linewidth=4, markersize=16, color="C0"
+            np.minimum([low, high], 2 * edge),
+            [k, k],
+            "|-",
+            linewidth=4,
+            markersize=16,
+            solid_capstyle="butt",
+            color="C0",
         )
         text = " to ".join(dict.fromkeys(f"{end:.4g}" for end in (low, high)))
         middle = min((low + min(high, edge)) / 2, edge)

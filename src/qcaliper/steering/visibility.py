@@ -28,7 +28,7 @@ from qcaliper.steering.verdicts import Verdict, decide, total_uncertainty
 
 @dataclass(frozen=True, eq=False)
 class VisibilityResult(VisibilityCertificate, Displayed, view="bracket"):
-    """A certificate, and how it was reached.
+    """A `VisibilityCertificate`, and how it was reached.
 
     Attributes:
         converged: Whether upper − lower ≤ tol · upper. The bracket holds either way.

@@ -108,7 +108,7 @@ class VQC(ClassifierMixin, BaseEstimator):
         ) + export.readout_comment(self.classes_, self.head_)
 
     def to_qiskit(self, sample: Any = None) -> Any:
-        """Likewise as a Qiskit circuit, without measurements, whose parameters are x[0], x[1], …"""
+        """The trained circuit in Qiskit, unmeasured: for one sample, or with parameters x[k]."""
         circuit, _, weights = self._fitted()
         return export.to_qiskit(circuit, weights, self._one_sample(sample))
 

@@ -1,7 +1,8 @@
 """Anderson acceleration of a fixed-point iteration, restarted whenever its memory is full.
 
-Restarting costs few iterations, and lets the Cholesky factor grow by one row a step. Differences
-are stored in single precision, which only perturbs a step that is approximate anyway.
+Restarting costs few iterations, and lets the Cholesky factor grow by one row a step. The memory
+deepens as a solve drags on: that halves the slow ones, and would only add work to the others.
+Differences are stored in single precision, which perturbs a step that is approximate anyway.
 """
 
 import math
@@ -13,7 +14,8 @@ from numpy.typing import NDArray
 from qcaliper.kernels.jit import step
 from qcaliper.kernels.vectors import add_multiple, combine, dot, set_multiple
 
-_MEMORY = 10
+_LEAST_DEPTH, _MOST_DEPTH, _ITERATIONS_PER_DEPTH = 10, 60, 10
+_MOST_STORED = 2**24  # Entries in one slot's differences, beyond the least depth.
 _RELAXATION = 1.8
 _REGULARISATION = 1e-8
 
@@ -28,27 +30,37 @@ class History(NamedTuple):
     cholesky: NDArray[np.float64]  # Of the residual changes' Gram matrix; inverses on the diagonal.
     overlaps: NDArray[np.float64]  # Of the residual changes with the last residual.
     weights: NDArray[np.float64]
+    filled: NDArray[np.intp]
 
 
 def new_history(slots: int, length: int) -> History:
     """Room for `slots` iterations on vectors of one length."""
+    depth = min(max(_MOST_STORED // length, _LEAST_DEPTH), _MOST_DEPTH)
     return History(
         image=np.zeros((slots, length)),
         residual=np.zeros((slots, length)),
-        image_changes=np.empty((slots, _MEMORY, length), np.float32),
-        residual_changes=np.empty((slots, _MEMORY, length), np.float32),
-        cholesky=np.empty((slots, _MEMORY, _MEMORY)),
-        overlaps=np.empty((slots, _MEMORY)),
-        weights=np.empty(_MEMORY),
+        image_changes=np.empty((slots, depth, length), np.float32),
+        residual_changes=np.empty((slots, depth, length), np.float32),
+        cholesky=np.empty((slots, depth, depth)),
+        overlaps=np.empty((slots, depth)),
+        weights=np.empty(depth),
+        filled=np.zeros(slots, np.intp),
     )
 
 
 @step
 def extrapolate(
-    history: History, slot: int, steps: int, point: NDArray[Any], residual: NDArray[Any]
+    history: History,
+    slot: int,
+    steps: int,
+    iterations: int,
+    point: NDArray[Any],
+    residual: NDArray[Any],
 ) -> None:
     """Move `point` to the next iterate, with `steps` steps taken since the last reset."""
-    newest = (steps - 1) % _MEMORY
+    depth = min(max(iterations // _ITERATIONS_PER_DEPTH, _LEAST_DEPTH), len(history.weights))
+    newest = history.filled[slot] if steps > 1 and history.filled[slot] < depth else 0
+    history.filled[slot] = newest + 1
     image_changes = history.image_changes[slot]
     add_multiple(point, _RELAXATION, residual)
     _record(history.image[slot], point, image_changes[newest])

@@ -21,7 +21,7 @@ from qcaliper.wasserstein.splitting import ROUNDING_SLACK
 
 @dataclass(frozen=True, eq=False)
 class W1Result(W1Certificate, Displayed, view="w1"):
-    """A certificate, and how it was reached.
+    """A `W1Certificate`, and how it was reached.
 
     Attributes:
         converged: Whether upper − lower ≤ tol · upper. The bracket holds either way.

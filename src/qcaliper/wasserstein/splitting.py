@@ -89,7 +89,7 @@ def finish_round(pool: Pool, max_iterations: int) -> None:
                 slot.problem = FREE
                 continue
             slot.check_below = slot.residual * allowed / gap
-            slot.next_check = max(slot.next_check, problem.iterations * 3 // 2)
+            slot.next_check = max(slot.next_check, problem.iterations * 5 // 4)
         # The floor rises with time, so that single precision can never stall a solve.
         age = 1 + problem.iterations / _FLOOR_DOUBLING_TIME
         if slot.residual < _SINGLE_PRECISION_FLOOR * max(1.0, slot.stretch) * age:
@@ -186,7 +186,7 @@ def _move(pool: Pool, s: int, iterations: int) -> None:
         if _balance_step(pool, s):
             slot.steps = 0
             return
-    extrapolate(pool.history, s, slot.steps, pool.point[s], pool.residual[s])
+    extrapolate(pool.history, s, slot.steps, iterations, pool.point[s], pool.residual[s])
     slot.steps += 1
     slot.last_residual = slot.residual
 
@@ -200,7 +200,7 @@ def _balance_step(pool: Pool, s: int) -> bool:
     dual = dot(dual_share, dual_share)
     primal = max(slot.residual**2 - dual, 1e-6 * dual)
     # The dual share grows with the step; without the stretch, the step would run away.
-    factor = (dual / (primal * slot.stretch)) ** 0.25
+    factor = (dual / (primal * math.sqrt(slot.stretch))) ** 0.25
     if not (factor > _LEAST_STEP_CHANGE or factor < 1 / _LEAST_STEP_CHANGE):
         return False
     factor = min(max(factor, 1 / _MOST_STEP_CHANGE), _MOST_STEP_CHANGE)

@@ -21,7 +21,7 @@ from qcaliper.wasserstein.gates.certificate import GateCertificate
 
 @dataclass(frozen=True, eq=False)
 class GateResult(GateCertificate, Displayed, view="gate"):
-    """A certificate, and how it was reached.
+    """A `GateCertificate`, and how it was reached.
 
     Attributes:
         converged: Whether upper − lower ≤ tol · upper + 1e-10. For some channels it cannot be.
