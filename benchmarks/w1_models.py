@@ -12,11 +12,18 @@ from threadpoolctl import threadpool_limits
 import qcaliper as qc
 from benchmarks.harness import duration, print_header, print_row, ratio, seconds
 from qcaliper.datasets.pairs import FAMILIES, draw_pairs, family_names
-from qcaliper.learn import PairFeatures, W1Estimates, W1Surrogate, train_w1_surrogate
-from qcaliper.learn.w1_training import Scores
+from qcaliper.learn import (
+    PairFeatures,
+    W1Estimates,
+    W1Surrogate,
+    published_regressors,
+    train_w1_surrogate,
+)
+from qcaliper.learn.w1_training import Scores, repeats
 
 SEED = 2027  # The models were trained with seed 0.
 TEST_ROWS = {2: 20_000, 3: 18_000, 4: 10_000, 5: 3600, 6: 1500}
+PAPERS_BEST = ["Neural Network", "LightGBM"]
 TIMED_ROWS = {2: 20_000, 3: 3600, 4: 800, 5: 90, 6: 30}
 
 app = cyclopts.App()
@@ -52,6 +59,30 @@ def accuracy():
     print_header("Qubits", *columns)
     for name in [*FAMILIES, "All", "R²"]:
         print_row(name, *(column.get(name, "") for column in columns.values()))
+
+
+@app.command
+def against_paper(rows: int = 10_000):
+    """The paper's best models in the study, and a surrogate, trained on the same W1 labels."""
+    print_header("Qubits", "Model", "Median relative error", "MAE", "MSE")
+    for qubits in (2, 3, 4):
+        with tempfile.TemporaryDirectory() as folder:
+            dataset = qc.make_dataset(folder, qc.W1Pairs(qubits, tol=1e-3), rows)
+            *seen, labels = dataset.columns("rho", "sigma", "label")
+            own, _ = train_w1_surrogate(dataset, progress=False)
+        pairs = np.array(fresh(qubits, 2000)[1])
+        is_new = ~repeats(*(np.subtract(*each).reshape(-1, 4**qubits) for each in (pairs, seen)))
+        pairs = pairs[:, is_new]
+        x, new = (PairFeatures().fit_transform(np.stack(each, axis=1)) for each in (seen, pairs))
+        models = published_regressors()
+        found = {name: models[name].fit(x, labels).predict(new) for name in PAPERS_BEST}
+        found["`W1Surrogate`, same rows"] = own.predict(*pairs)
+        found["`W1Surrogate`, pretrained"] = W1Surrogate.pretrained(qubits).predict(*pairs)
+        truth = qc.w1_batch(*pairs, tol=5e-4, progress=False).value
+        for name, estimates in found.items():
+            errors = np.abs(estimates - truth)
+            means = (f"{np.mean(errors**power):.2g}" for power in (1, 2))
+            print_row(qubits, name, f"{np.median(errors / np.maximum(truth, 1e-9)):.2%}", *means)
 
 
 @app.command

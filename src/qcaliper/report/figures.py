@@ -119,6 +119,7 @@ def ranked_bars(panel: Axes, values: Mapping[str, float], label: str, *, log: bo
     panel.barh(list(values), list(values.values()), log=log)
     panel.invert_yaxis()
     panel.tick_params(axis="y", labelsize=8)
+    panel.tick_params(axis="x", which="minor", labelbottom=False)
     panel.set_xlabel(label)
 
 
