@@ -33,9 +33,9 @@ def steering_rate(settings):
 
 
 def circuit_rate(qubits):
-    """A pass takes 9 for each real amplitude, and the readout 3."""
-    loss, passes = vqc.own_loss(*vqc.problem("zz", qubits)), qubits // 2 + 1
-    operations = vqc.SAMPLES * 2 * 2**qubits * (9 * passes + 3)
+    """For each real amplitude, a layer takes 2 for each qubit and 1 more, and the readout 3."""
+    loss = vqc.own_loss(*vqc.problem("zz", qubits))
+    operations = vqc.SAMPLES * 2 * 2**qubits * (2 * (2 * qubits + 1) + 3)
     return operations / seconds(loss, vqc.first_weights(qubits), repeats=25)
 
 

@@ -54,8 +54,9 @@ _ACCURATE_LABELS = (
     "After the paper's Tables 1 to 3. The other family is the partially entangled states, with the "
     "paper's labels: steerable above p = 0.4818. That number holds when Bob measures in four "
     "unbiased bases, and proves nothing about unsteerability. Here Alice measures, as everywhere "
-    "else in the paper. {wrong:,} of the {total:,} states on the lines of the last figure are "
-    "proven to have the other label, so a high score there is no merit."
+    "else in the paper. Of the {total:,} states on the lines of the last figure, {wrong:,} are "
+    "proven to have the other label, and {unproven:,} that it calls steerable have no proof. So a "
+    "high score there is no merit."
 )
 _UNTABULATED = {
     "Boosted trees": "The paper says only that no decision tree can classify these features.",
@@ -200,7 +201,10 @@ def _accurate_section(
 ) -> Section:
     cut = int(np.searchsorted(boundaries.WEIGHTS, sets.FOUR_BASES_THRESHOLD))
     wrong = sum(max(low - cut, 0) + max(cut - high, 0) for low, high, _ in proven)
-    text = _ACCURATE_LABELS.format(wrong=wrong, total=len(proven) * len(boundaries.WEIGHTS))
+    unproven = sum(max(high - cut, 0) for _, high, _ in proven)
+    text = _ACCURATE_LABELS.format(
+        wrong=wrong, unproven=unproven, total=len(proven) * len(boundaries.WEIGHTS)
+    )
     jobs = {f"{model} on {features}": Job(model, features, ACCURATE) for model, features in kinds}
     return Section("Accurate labels", [text], _table(jobs, outcomes))
 

@@ -1,7 +1,7 @@
 """A layer of the ansatz on real state vectors, one in each lane, four qubits to a pass.
 
 A rotation is applied as (a − t·b, b + t·a) with t the tangent of half its angle, which takes one
-fused operation for each amplitude. The four cosines are put back together at the end of the pass.
+fused operation for each amplitude. The cosines are put back together, in the layer's last pass.
 """
 
 import functools
@@ -17,14 +17,21 @@ from qcaliper.quantum.types import Array
 QUBITS_PER_PASS = 4
 _TILE = 2**QUBITS_PER_PASS
 _SCALE = QUBITS_PER_PASS  # Its place after a pass's tangents.
+_LEAST_SCALE = 1e-100  # Any smaller product of cosines is put back at once, before it overflows.
 
 
 class Passes(NamedTuple):
     """A pass reads and writes amplitudes in 4×4 tiles that differ only in its four qubits."""
 
-    tiles: NDArray[np.uint32]  # For each pass, the basis states in that order.
+    tiles: NDArray[np.uint32]  # For each pass, their places in that order.
     entangled: NDArray[np.uint32]  # Where the first pass's amplitudes are before the CX chain.
     qubits: NDArray[np.intp]  # For each pass, those that it turns; −1 where it need not.
+
+
+@step
+def place(state: Any) -> Any:
+    """Where a basis state's amplitude is kept. Gaps of zeros keep a tile out of one cache set."""
+    return state + (state >> 8 << 2)
 
 
 @functools.lru_cache(maxsize=4)
@@ -39,21 +46,25 @@ def passes_for(n_qubits: int) -> Passes:
         qubits.append(np.where((first <= own) & (own < n_qubits), own, -1))
     # The chain adds to each bit what its lower neighbour held before.
     sources = np.argsort(states ^ (states << 1) % 2**n_qubits).astype(np.uint32)
-    return Passes(np.array(tiles), sources.reshape(-1, 4, 4), np.array(qubits, np.intp))
+    return Passes(
+        place(np.array(tiles)), place(sources).reshape(-1, 4, 4), np.array(qubits, np.intp)
+    )
 
 
 @step
-def prepare_turns(weights: Array, passes: Passes, turns: Array) -> None:
-    """For each layer and pass, four tangents and the product of the cosines."""
+def prepare_turns(weights: Array, passes: Passes, counts: Array, turns: Array) -> None:
+    """For each layer and each of its `counts` passes, four tangents and a scale."""
     for layer in range(len(weights)):
-        for index in range(len(passes.qubits)):
+        owed = 1.0
+        for index in range(counts[layer]):
             turn = turns[layer, index]
-            turn[_SCALE] = 1.0
             for k in range(QUBITS_PER_PASS):
                 qubit = passes.qubits[index, k]
                 half = 0.5 * weights[layer, qubit] if qubit >= 0 else 0.0
                 turn[k] = math.tan(half)
-                turn[_SCALE] *= math.cos(half)
+                owed *= math.cos(half)
+            is_due = index == counts[layer] - 1 or abs(owed) < _LEAST_SCALE
+            turn[_SCALE], owed = (owed, 1.0) if is_due else (1.0, owed)
 
 
 @step
@@ -88,4 +99,4 @@ def _load(source: Any, reads: Any, tile: int, row: int) -> Any:
 @step
 def _store(target: Any, writes: Any, tile: int, column: int, values: Any, scale: float) -> None:
     for row in range(4):
-        target[writes[tile, row, column]] = scale * values[row]
+        target[writes[tile, row, column]] = values[row] if scale == 1.0 else scale * values[row]

@@ -4,6 +4,7 @@ The samples are encoded once. The ansatz is real, so the real and the imaginary 
 through it separately, and their expectations add.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,14 +17,16 @@ from qcaliper.quantum.types import Array
 from qcaliper.vqc.circuit import Circuit
 from qcaliper.vqc.encodings import ry_states, zz_states
 from qcaliper.vqc.lane_tables import LANES, Readings, group_count, put_rows
-from qcaliper.vqc.layers import QUBITS_PER_PASS, Passes, passes_for, prepare_turns, turn_four
+from qcaliper.vqc.layers import QUBITS_PER_PASS, Passes, passes_for, place, prepare_turns, turn_four
 
 _AMPLITUDES_ENCODED_AT_ONCE = 2**15
+_TILES_PER_BLOCK = 16
 
 
 class _Memory(NamedTuple):
     passes: Passes
-    last_passes: int  # In the last layer, only the qubits that are read need turning.
+    pass_counts: Array  # By layer. In the last, only the qubits that are read need turning.
+    reads_qubit_zero: bool  # Whether its Z is the only observable.
     encoded: Array  # By group, part and basis state.
     diagonals: Array
     turns: Array
@@ -41,12 +44,18 @@ class Statevector:
 
     def __init__(self, circuit: Circuit, angles: Array, diagonals: Array, heard: int) -> None:
         passes = passes_for(circuit.n_qubits)
-        size, self._readings = passes.entangled.size, Readings(len(diagonals), len(angles))
+        places = place(np.arange(passes.entangled.size))
+        size, self._readings = places[-1] + 1, Readings(len(diagonals), len(angles))
+        spaced = np.zeros((len(diagonals), size))
+        spaced[:, places] = np.tile(diagonals, len(places) // diagonals.shape[1])
         self._memory = _Memory(
             passes=passes,
-            last_passes=-(-heard // QUBITS_PER_PASS),
+            pass_counts=np.array(
+                [len(passes.tiles)] * circuit.reps + [-(-heard // QUBITS_PER_PASS)]
+            ),
+            reads_qubit_zero=np.array_equal(diagonals, [[1, -1]]),
             encoded=_encoded(circuit, angles, size),
-            diagonals=np.tile(diagonals, size // diagonals.shape[1]).astype(float),
+            diagonals=spaced,
             turns=np.zeros((circuit.reps + 1, len(passes.tiles), QUBITS_PER_PASS + 1)),
             vectors=lane_array((2, 2, size + 1), np.float64),
             readings=self._readings.lanes,
@@ -74,19 +83,25 @@ def _encoded(circuit: Circuit, angles: Array, size: int) -> Array:
     for first in range(0, len(encoded), groups):
         states = encode(angles[first * LANES : (first + groups) * LANES])
         parts = states.view(float).reshape(*states.shape, -1).swapaxes(1, 2)
-        put_rows(encoded[first : first + groups, :, : states.shape[1]], parts)
+        spaced = np.zeros((*parts.shape[:2], size))
+        spaced[..., place(np.arange(states.shape[1]))] = parts
+        put_rows(encoded[first : first + groups], spaced)
     return encoded
 
 
 @kernel
 def _measure(state: _Memory, weights: Array) -> None:
     memory, readings = by_reference(state), lanes(state.readings)
-    prepare_turns(weights, state.passes, state.turns)
+    layers = len(weights) - state.reads_qubit_zero
+    prepare_turns(weights, state.passes, state.pass_counts, state.turns)
     for group in range(len(state.encoded)):
         for part in range(state.encoded.shape[1]):
-            vector = _run_ansatz(memory, lanes(state.encoded)[group, part])
+            vector = _run_layers(memory, lanes(state.encoded)[group, part], layers)
             for k in range(len(state.diagonals)):
-                share = _expectation(vector, state.diagonals[k])
+                if state.reads_qubit_zero:
+                    share = _z_after_last_layer(vector, state.passes.entangled, weights[-1, 0])
+                else:
+                    share = _expectation(vector, state.diagonals[k])
                 readings[k, group] = readings[k, group] + share if part else share
 
 
@@ -94,10 +109,10 @@ def _measure(state: _Memory, weights: Array) -> None:
 def _differentiate(state: _Memory, weights: Array) -> None:
     """The adjoint method: the state and the observable's image of it go back through the layers."""
     memory, vectors, last = by_reference(state), lanes(state.vectors), len(weights) - 1
-    prepare_turns(weights, state.passes, state.turns)
+    prepare_turns(weights, state.passes, state.pass_counts, state.turns)
     for group in range(len(state.encoded)):
         for part in range(state.encoded.shape[1]):
-            vector = _run_ansatz(memory, lanes(state.encoded)[group, part])
+            vector = _run_layers(memory, lanes(state.encoded)[group, part], len(weights))
             _apply_observables(memory, group, vector, vectors[1, last % 2])
             for layer in range(last, -1, -1):
                 _add_slopes(memory, layer, vectors[0, layer % 2], vectors[1, layer % 2])
@@ -107,28 +122,41 @@ def _differentiate(state: _Memory, weights: Array) -> None:
 
 
 @step
-def _run_ansatz(memory: _Memory, source: Any) -> Any:
+def _run_layers(memory: _Memory, source: Any, count: int) -> Any:
+    """The first two passes stay within blocks of 256 amplitudes, which fit the nearest cache."""
     tiles, buffers = memory.passes.tiles, lanes(memory.vectors)[0]
-    for layer in range(len(memory.turns)):
-        target = buffers[layer % 2]
-        for k in range(_pass_count(memory, layer)):
-            reads = memory.passes.entangled if layer and not k else tiles[k]
-            turn_four(source, reads, target, tiles[k], memory.turns[layer, k], 1.0)
-            source = target
+    for layer in range(count):
+        target, turns, passes = buffers[layer % 2], memory.turns[layer], memory.pass_counts[layer]
+        reads = memory.passes.entangled if layer else tiles[0]
+        for start in range(0, len(reads), _TILES_PER_BLOCK):
+            block = slice(start, start + _TILES_PER_BLOCK)
+            turn_four(source, reads[block], target, tiles[0][block], turns[0], 1.0)
+            if passes > 1:
+                turn_four(target, tiles[1][block], target, tiles[1][block], turns[1], 1.0)
+        for k in range(2, passes):
+            turn_four(target, tiles[k], target, tiles[k], turns[k], 1.0)
+        source = target
     return source
 
 
 @step
 def _undo_layer(memory: _Memory, layer: int, buffers: Any) -> None:
     tiles, own = memory.passes.tiles, buffers[layer % 2]
-    for k in range(_pass_count(memory, layer) - 1, -1, -1):
+    for k in range(memory.pass_counts[layer] - 1, -1, -1):
         target, writes = (own, tiles[k]) if k else (buffers[1 - layer % 2], memory.passes.entangled)
         turn_four(own, tiles[k], target, writes, memory.turns[layer, k], -1.0)
 
 
 @step
-def _pass_count(memory: _Memory, layer: int) -> int:
-    return memory.last_passes if layer == len(memory.turns) - 1 else len(memory.passes.tiles)
+def _z_after_last_layer(vector: Any, sources: Any, angle: float) -> Any:
+    """⟨Z⟩ of qubit 0 needs only its own last rotation, which is applied to the observable."""
+    z0 = z1 = z2 = z3 = x0 = x1 = zero_like(vector[0])
+    for tile in sources:
+        for row in tile:
+            a, b, c, d = vector[row[0]], vector[row[1]], vector[row[2]], vector[row[3]]
+            z0, z1, z2, z3 = z0 + a * a, z1 + b * b, z2 + c * c, z3 + d * d
+            x0, x1 = x0 + a * b, x1 + c * d
+    return math.cos(angle) * (z0 - z1 + z2 - z3) - 2 * math.sin(angle) * (x0 + x1)
 
 
 @step
@@ -157,10 +185,10 @@ def _add_slopes(memory: _Memory, layer: int, vector: Any, costate: Any) -> None:
     """A layer's rotations commute, so each one's generator can act after them all."""
     slopes = lanes(memory.slopes)
     for qubit in range(memory.slopes.shape[1]):
-        bit = 1 << qubit
+        bit, apart = 1 << qubit, place(1 << qubit)
         rising = falling = zero_like(vector[0])
-        for pair in range(memory.diagonals.shape[1] // 2):
-            zero = pair + (pair & -bit)
-            rising += costate[zero + bit] * vector[zero]
-            falling += costate[zero] * vector[zero + bit]
+        for pair in range(memory.passes.entangled.size // 2):
+            zero = place(pair + (pair & -bit))
+            rising += costate[zero + apart] * vector[zero]
+            falling += costate[zero] * vector[zero + apart]
         slopes[layer, qubit] += rising - falling
