@@ -19,22 +19,22 @@ def seconds(function, *arguments, repeats=1, **options):
     return sorted(times)[len(times) // 2]
 
 
+# A child's peak memory is never under its parent's at the start, so a small parent goes between.
+_MEASURED = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], check=True, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def in_own_process(*arguments, environment=None):
     """Run Python; return the wall time, the peak memory in bytes and what it printed."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *arguments],
-        env=os.environ | (environment or {}),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    )
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{arguments} failed")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - start, peak, printed.strip()
+    command = [sys.executable, "-c", _MEASURED, *arguments]
+    output = subprocess.check_output(command, env=os.environ | (environment or {}), text=True)
+    *printed, measures = output.splitlines()
+    elapsed, peak = map(float, measures.split())
+    return elapsed, peak * (1 if sys.platform == "darwin" else 1024), "\n".join(printed).strip()
 
 
 def duration(value):

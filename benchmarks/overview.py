@@ -97,7 +97,7 @@ def commands():
 @app.default
 def everything():
     print_environment()
-    commands()  # First, because a child reports its parent's peak memory if that is higher.
+    commands()
     functions()
 
 

@@ -130,7 +130,7 @@ def start_up():
             duration(in_own_process(*solving, environment=cache)[0]),
         )
         for call in [solving, ("-m", "qcaliper", "--help")]:
-            elapsed = seconds(in_own_process, *call, environment=cache, repeats=9)
+            elapsed = np.median([in_own_process(*call, environment=cache)[0] for _ in range(9)])
             print_row(f"`{' '.join(call[1:])}`", duration(elapsed))
 
 
@@ -140,7 +140,6 @@ def everything():
     print_environment()
     qc.w1(*pairs(2, 2)[:, 0])
     qc.w1("ghz:2:9", "zero:2:9")  # Compiles the path for large matrices too.
-    # A child process reports its parent's peak memory if that is higher, so `large` goes first.
     for benchmark in [large, against_peers, two_cores, start_up]:
         benchmark()
 
