@@ -102,6 +102,6 @@ def _cells(line: str, separator: str) -> list[str]:
 def _joined_parts(words: list[str]) -> list[str]:
     """NumPy pads real parts, as in `0.5 +0.j`. It gives every entry an imaginary part."""
     text = " ".join(words)
-    joined = re.sub(r"(?<=[\d.]) (?=[-+][\d.e+-]+j)", "", text).split()
+    joined = re.sub(r"(?<=[\d.]) (?=[-+][\d.]+(e[-+]?\d+)?j)", "", text).split()
     is_numpy = all(re.fullmatch(r".*[\d.][-+][\d.e+-]+j", word) for word in joined)
     return joined if is_numpy else words
