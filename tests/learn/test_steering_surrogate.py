@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import qcaliper as qc
 from qcaliper.datasets.qutrit_states import FAMILIES
@@ -133,7 +134,7 @@ def test_f2_cannot_tell_a_steerable_werner_state_from_an_unsteerable_isotropic_o
 
 def test_features_in_a_pipeline():
     states = np.concatenate([qc.random_state(9, rank=rank, count=20, seed=0) for rank in (1, 9)])
-    pipeline = clone(make_pipeline(EllipsoidFeatures(), LogisticRegression(C=100)))
+    pipeline = clone(make_pipeline(EllipsoidFeatures(), StandardScaler(), LogisticRegression()))
     assert pipeline.fit(states, np.arange(40) < 20).score(states, np.arange(40) < 20) == 1
 
 

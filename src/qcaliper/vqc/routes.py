@@ -4,7 +4,7 @@ from typing import Any
 
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import MaxAbsScaler
+from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler
 
 from qcaliper.io.columns import Layout
 from qcaliper.runtime.options import choice
@@ -51,4 +51,6 @@ def make_route(
 
 def linear_control() -> Pipeline:
     """The classical model that a circuit is compared with."""
-    return make_pipeline(MaxAbsScaler(), LogisticRegression(C=100, max_iter=5000))
+    # This is a penalty of C = 100, an option whose name differs between versions of scikit-learn.
+    weakening = FunctionTransformer(lambda table: 10 * table)
+    return make_pipeline(MaxAbsScaler(), weakening, LogisticRegression(max_iter=5000))
