@@ -43,13 +43,18 @@ def write_archive(path: Path, kind: Format, content: Any, arrays: Mapping[str, A
 def read_archive(path: Path, kind: Format) -> Archive:
     """Load an archive of this kind, written by this release or an earlier one."""
     with reading(path, f"a {kind.name}"):
-        with zipfile.ZipFile(path) as members:
-            check_bytes(sum(member.file_size for member in members.infolist()), str(path))
+        check_unpacked_size(path)
         with np.load(path, allow_pickle=False) as members:
             header = json.loads(members["header"].item()) if "header" in members else {}
             check_format(header, kind, path)
             arrays = {name: members[name] for name in members if name != "header"}
         return Archive(header["version"], header["content"], arrays)
+
+
+def check_unpacked_size(path: Path) -> None:
+    """Refuse a .npz file that is too large, before any of it is unpacked."""
+    with zipfile.ZipFile(path) as members:
+        check_bytes(sum(member.file_size for member in members.infolist()), str(path))
 
 
 def check_format(header: Any, kind: Format, path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import collections
 import io
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,11 +11,11 @@ from scipy import sparse
 
 from qcaliper.errors import InputError
 from qcaliper.io import tables
+from qcaliper.io.archive import check_unpacked_size
 from qcaliper.io.cells import meaning
 from qcaliper.io.columns import Layout
 from qcaliper.io.files import PathLike, read_text, reading
 from qcaliper.quantum.types import Array
-from qcaliper.runtime.options import check_bytes
 
 MAX_COLUMNS = 2**26
 
@@ -102,8 +101,7 @@ def _read_labels(path: Path, count: int) -> list[str]:
 
 def _read_npz(path: Path) -> tuple[Any, list[str] | None]:
     with reading(path, "a sparse matrix from scipy.sparse.save_npz"):
-        with zipfile.ZipFile(path) as members:
-            check_bytes(sum(member.file_size for member in members.infolist()), str(path))
+        check_unpacked_size(path)
         matrix = sparse.load_npz(path)
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)

@@ -79,9 +79,10 @@ def _with_halves_joined(variable: Variable, name: str, is_state: bool) -> Variab
     if np.iscomplexobj(table) or (is_state and (has_unit_rows(table) or has_unit_rows(table.T))):
         return in_memory(table)
     is_ket = is_state and table.shape[1] == 2 and has_unit_rows(table.ravel())
-    if is_ket and long == 4 and _is_stacked_qubit_state(table) and not table[2:].any():
+    is_also_matrix = is_ket and long == 4 and _is_stacked_qubit_state(table)
+    if is_also_matrix and not table[2:].any():
         raise InputError(f"{name} could be a ket or a matrix, in parts. Write complex entries.")
-    if is_ket and not (long == 4 and _is_stacked_qubit_state(table)):
+    if is_ket and not is_also_matrix:
         return in_memory(table[:, 0] + 1j * table[:, 1])
     return in_memory(from_halves(table, name, is_state=is_state) if long == 2 * short else table)
 

@@ -77,6 +77,11 @@ def written(setting: Setting) -> str:
     return ("" if all(len(name) == 1 for name in setting) else " ").join(setting)
 
 
+def check_is_counts(counts: object) -> None:
+    if not isinstance(counts, Counts):
+        raise InputError(f"counts must come from read_counts; got a {type(counts).__name__}.")
+
+
 def check_size(dims: Dims, settings: int, name: str) -> None:
     check_dimension(math.prod(dims), name, MAX_DIMENSION)
     if settings * math.prod(dims) > MAX_CELLS:

@@ -9,7 +9,7 @@ import numpy as np
 
 from qcaliper.errors import InputError
 from qcaliper.lab.betting import Bet
-from qcaliper.lab.counts import MAX_SHOTS, Counts, probabilities_of
+from qcaliper.lab.counts import MAX_SHOTS, Counts, check_is_counts, probabilities_of
 from qcaliper.lab.steering_scenario import Scenario
 from qcaliper.quantum.types import Array, DimsLike, Seed, StateLike
 from qcaliper.runtime.display import Displayed
@@ -61,8 +61,7 @@ def steering_from_counts(
     >>> steering_from_counts(counts).p_value < 1e-9
     True
     """
-    if not isinstance(counts, Counts):
-        raise InputError(f"counts must come from read_counts; got a {type(counts).__name__}.")
+    check_is_counts(counts)
     direction = as_direction(direction)
     with serial_blas:
         return _tested(counts, Scenario.of(counts, dims, direction), random_generator(seed))

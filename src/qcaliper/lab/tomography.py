@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.lab.counts import Counts, check_size, written
+from qcaliper.lab.counts import Counts, check_is_counts, check_size, written
 from qcaliper.lab.likelihood import most_likely
 from qcaliper.quantum.bases import apply_to_each_site, entries_by_site, matrices_from_entries
 from qcaliper.quantum.matrices import hermitian_part
@@ -39,10 +39,7 @@ class Design(NamedTuple):
     @classmethod
     def of(cls, counts: Counts) -> Self:
         names = [_names_for(counts, site) for site in range(len(counts.dims))]
-        effects = [
-            projectors(np.array([counts.basis(name, site) for name in own])).reshape(-1, d * d)
-            for site, (own, d) in enumerate(zip(names, counts.dims, strict=True))
-        ]
+        effects = [_effects(counts, site, own) for site, own in enumerate(names)]
         for site, own in enumerate(effects):
             if (rank := _rank(own)) < own.shape[1]:
                 raise InputError(
@@ -110,8 +107,7 @@ def reconstruct_state(counts: Counts) -> Reconstruction:
     >>> bool(fidelity(state, "bell") > 0.999 and shortfall < 0.1)
     True
     """
-    if not isinstance(counts, Counts):
-        raise InputError(f"counts must come from read_counts; got a {type(counts).__name__}.")
+    check_is_counts(counts)
     with serial_blas:
         return Design.of(counts).most_likely(counts.table)
 
@@ -119,9 +115,13 @@ def reconstruct_state(counts: Counts) -> Reconstruction:
 def _names_for(counts: Counts, site: int) -> list[str]:
     """The bases that a site was measured in, and if those are too few, the other stated ones."""
     d, used = counts.dims[site], sorted({setting[site] for setting in counts.settings})
-    effects = projectors(np.array([counts.basis(name, site) for name in used])).reshape(-1, d * d)
     stated = sorted(name for name, basis in counts.bases.items() if len(basis) == d)
-    return used if _rank(effects) == d * d else stated
+    return used if _rank(_effects(counts, site, used)) == d * d else stated
+
+
+def _effects(counts: Counts, site: int, names: Sequence[str]) -> Array:
+    bases = np.array([counts.basis(name, site) for name in names])
+    return projectors(bases).reshape(-1, counts.dims[site] ** 2)
 
 
 def _rank(effects: Array) -> int:
