@@ -37,9 +37,16 @@ def expected(stack, limits):
     return pack((vectors * clipped[:, None]) @ vectors.conj().swapaxes(1, 2)), values
 
 
-def run_in_lanes(stack, queue, limits, precision):
+def run_in_lanes(stack, queue, limits, precision, **options):
     clipped, values = np.zeros_like(stack), np.zeros(stack.shape[:2])
-    in_lanes(stack, queue, limits, clipped, values, spectral.workspace(stack.shape[1], precision))
+    in_lanes(
+        stack,
+        queue,
+        limits,
+        clipped,
+        values,
+        spectral.workspace(stack.shape[1], precision, **options),
+    )
     return clipped, np.sort(values)
 
 
@@ -57,6 +64,16 @@ def test_lanes_agree_with_lapack(size, precision, accuracy):
     found = run_in_lanes(stack, np.arange(len(stack)), limits, precision)
     for got, wanted in zip(found, expected(stack, limits), strict=True):
         np.testing.assert_allclose(got, wanted, atol=accuracy, rtol=0)
+
+
+@pytest.mark.parametrize("size", [1, 2, 7])
+def test_real_matrices_in_real_arithmetic(size):
+    stack = np.random.default_rng(size).normal(size=(11, size, size))
+    stack += stack.swapaxes(1, 2)
+    limits = np.full(len(stack), 0.7)
+    found = run_in_lanes(stack, np.arange(len(stack)), limits, np.float64, is_real=True)
+    for got, wanted in zip(found, expected(stack, limits), strict=True):
+        np.testing.assert_allclose(got, wanted, atol=1e-13, rtol=0)
 
 
 @pytest.mark.parametrize("precision", [np.float32, np.float64])

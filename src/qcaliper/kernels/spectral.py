@@ -24,17 +24,19 @@ class Workspace(NamedTuple):
     square: NDArray[Any]
     vectors: NDArray[Any]
     hermitian: NDArray[Any]
+    symmetric: NDArray[Any]  # Takes the place of `hermitian` if the matrices are real.
     accuracy: float
 
 
-def workspace(size: int, precision: type[np.floating]) -> Workspace:
+def workspace(size: int, precision: type[np.floating], *, is_real: bool = False) -> Workspace:
     """Scratch memory for matrices of one size."""
     # An odd row length keeps the entries of a column out of each other's cache sets.
-    row = size | 1
+    row, complex_type = size | 1, np.result_type(precision, np.complex64)
     return Workspace(
         square=lane_array((size, row), precision),
         vectors=lane_array((4, size), precision),
-        hermitian=lane_array((2, size + 1, row), np.result_type(precision, np.complex64)),
+        hermitian=lane_array((0 if is_real else 2, size + 1, row), complex_type),
+        symmetric=lane_array((2 if is_real else 0, size + 1, row), precision),
         accuracy=float(np.finfo(precision).eps),
     )
 
@@ -95,11 +97,11 @@ def replace_spectra(
 @step
 def _rebuild(group: NDArray[Any], out: NDArray[Any], work: Workspace) -> None:
     """Undo `_decompose`, with whatever the eigenvalues have become."""
-    square, vectors, hermitian = lanes(work.square), lanes(work.vectors), lanes(work.hermitian)
-    size, reflectors, matrix = out.shape[1], hermitian[0], hermitian[1]
-    _compose(square, vectors[_DIAGONAL], size, matrix, vectors[_WEIGHTED])
-    restore_basis(matrix, size, reflectors, matrix[size])
-    _pack_lanes(matrix, size, square)
+    size = out.shape[1]
+    if len(work.symmetric):
+        _from_spectrum(work, size, lanes(work.symmetric))
+    else:
+        _from_spectrum(work, size, lanes(work.hermitian))
     for lane in range(len(group)):
         target = out[group[lane]]
         for i in range(size):
@@ -117,18 +119,35 @@ def _decompose(stack: NDArray[Any], group: NDArray[Any], work: Workspace, column
             for j in range(size):
                 work.square[i, j, lane] = source[i, j]
 
-    square, vectors, matrix = lanes(work.square), lanes(work.vectors), lanes(work.hermitian)[0]
-    for i in range(size):
-        for j in range(i + 1):
-            matrix[i, j] = 0.5 * from_parts(
-                square[i, j] + square[j, i], square[i, j] - square[j, i]
-            )
-    tridiagonalise(matrix, size, vectors[_DIAGONAL], vectors[_COUPLING], matrix[size])
-
+    if len(work.symmetric):
+        _to_tridiagonal(work, size, lanes(work.symmetric)[0])
+    else:
+        _to_tridiagonal(work, size, lanes(work.hermitian)[0])
+    square, vectors = lanes(work.square), lanes(work.vectors)
     for i in range(size):
         for j in range(columns):
             square[i, j] = i == j
     diagonalise(vectors[_DIAGONAL], vectors[_COUPLING], size, work.accuracy, square, columns)
+
+
+@step
+def _to_tridiagonal(work: Workspace, size: int, matrix: Any) -> None:
+    """A real matrix keeps only the real part of what is stored in it."""
+    packed, vectors = lanes(work.square), lanes(work.vectors)
+    for i in range(size):
+        for j in range(i + 1):
+            lower, upper = packed[i, j], packed[j, i]
+            matrix[i, j] = 0.5 * from_parts(lower + upper, lower - upper)
+    tridiagonalise(matrix, size, vectors[_DIAGONAL], vectors[_COUPLING], matrix[size])
+
+
+@step
+def _from_spectrum(work: Workspace, size: int, matrices: Any) -> None:
+    square, vectors = lanes(work.square), lanes(work.vectors)
+    reflectors, matrix = matrices[0], matrices[1]
+    _compose(square, vectors[_DIAGONAL], size, matrix, vectors[_WEIGHTED])
+    restore_basis(matrix, size, reflectors, matrix[size])
+    _pack_lanes(matrix, size, square)
 
 
 @step

@@ -43,8 +43,14 @@ def add_identity(matrices: Array, amounts: Array | float) -> Array:
 
 
 def traceless_part(matrices: Array) -> Array:
+    return remove_trace(matrices.copy())
+
+
+def remove_trace(matrices: Array) -> Array:
+    """In place."""
+    diagonal = np.einsum("...ii->...i", matrices).real
     for _ in range(2):  # If the trace was nearly everything, once leaves its own round-off.
-        matrices = add_identity(matrices, -trace(matrices) / matrices.shape[-1])
+        diagonal -= diagonal.sum(axis=-1, keepdims=True) / matrices.shape[-1]
     return matrices
 
 
@@ -65,11 +71,16 @@ def keep_sites(matrices: Array, dims: Dims, keep: Sequence[int]) -> Array:
     return reduced.reshape(*leading, size, size)
 
 
+def same_level_entries(matrix: Array, dims: Dims, site: int) -> Array:
+    """A writable view of the entries that a trace over the site adds up, along its first axis."""
+    blocks = (math.prod(dims[:site]), dims[site], math.prod(dims[site + 1 :]))
+    return np.einsum("aibcid->iabcd", matrix.reshape(blocks * 2))
+
+
 def nontrivial_part(matrix: Array, dims: Dims, site: int) -> Array:
     """Subtract from one matrix its projection onto those that act trivially on the site."""
-    blocks = (math.prod(dims[:site]), dims[site], math.prod(dims[site + 1 :]))
     part = matrix.astype(complex, order="C")
-    same_level = np.einsum("aibcid->iabcd", part.reshape(blocks * 2))
+    same_level = same_level_entries(part, dims, site)
     same_level -= same_level.sum(axis=0) / dims[site]
     return part
 

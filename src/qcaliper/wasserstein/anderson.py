@@ -12,7 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qcaliper.kernels.jit import step
-from qcaliper.kernels.vectors import add_multiple, combine, dot, set_multiple
+from qcaliper.kernels.vectors import (
+    add_multiple,
+    combine,
+    dot,
+    dot_rows,
+    set_multiple,
+    subtract_rows,
+)
 
 _LEAST_DEPTH, _MOST_DEPTH, _ITERATIONS_PER_DEPTH = 10, 60, 10
 _MOST_STORED = 2**24  # Entries in one slot's differences, beyond the least depth.
@@ -67,8 +74,7 @@ def extrapolate(
     _record(history.residual[slot], residual, history.residual_changes[slot, newest])
     if steps > 0 and _extend_least_squares(history, slot, newest):
         _solve(history.cholesky[slot], history.overlaps[slot], newest + 1, history.weights)
-        for k in range(newest + 1):
-            add_multiple(point, -history.weights[k], image_changes[k])
+        subtract_rows(point, history.weights, image_changes[: newest + 1])
 
 
 @step
@@ -82,28 +88,28 @@ def _extend_least_squares(history: History, slot: int, newest: int) -> bool:
     """Add the newest change to the factor and the overlaps; false if they have broken down."""
     changes, factor = history.residual_changes[slot], history.cholesky[slot]
     change, image_change = changes[newest], history.image_changes[slot, newest]
-    pivot = dot(change, change)
+    row, overlaps = factor[newest], history.overlaps[slot]
+    dot_rows(row, changes[: newest + 1], change)
+    pivot = row[newest]
     pivot += _REGULARISATION * (pivot + dot(image_change, image_change))
-    for k in range(newest):
-        entry = dot(changes[k], change)
-        history.overlaps[slot, k] += entry
-        for j in range(k):
-            entry -= factor[newest, j] * factor[k, j]
-        factor[newest, k] = entry * factor[k, k]
-        pivot -= factor[newest, k] ** 2
-    history.overlaps[slot, newest] = dot(change, history.residual[slot])
-    factor[newest, newest] = 1 / math.sqrt(pivot)
+    add_multiple(overlaps[:newest], 1.0, row)
+    _substitute_forwards(factor, newest, row)
+    pivot -= dot(row[:newest], row)
+    row[newest] = 1 / math.sqrt(pivot)
+    overlaps[newest] = dot(change, history.residual[slot])
     return pivot > 0
 
 
 @step
 def _solve(factor: NDArray[Any], right: NDArray[Any], count: int, out: NDArray[Any]) -> None:
-    for k in range(count):
-        value = right[k]
-        for j in range(k):
-            value -= factor[k, j] * out[j]
-        out[k] = value * factor[k, k]
+    set_multiple(out[:count], 1.0, right)
+    _substitute_forwards(factor, count, out)
     for k in range(count - 1, -1, -1):
         out[k] *= factor[k, k]
-        for j in range(k):
-            out[j] -= factor[k, j] * out[k]
+        add_multiple(out[:k], -out[k], factor[k])
+
+
+@step
+def _substitute_forwards(factor: NDArray[Any], count: int, vector: NDArray[Any]) -> None:
+    for k in range(count):
+        vector[k] = (vector[k] - dot(vector[:k], factor[k])) * factor[k, k]

@@ -17,9 +17,11 @@ from qcaliper.runtime.threads import Checkpoint, map_in_order, piece_length, wor
 from qcaliper.wasserstein import solver
 from qcaliper.wasserstein.certificate import state_difference
 from qcaliper.wasserstein.distance import w1_dims
+from qcaliper.wasserstein.sectors import Sectors, rows_by_sectors
 from qcaliper.wasserstein.splitting import ROUNDING_SLACK
 
-_ENTRIES_PER_PIECE = 2**16
+_ENTRIES_PER_PIECE = 2**17
+_PAIRS_PER_SLOT = 4  # At least, because slots stand empty while the last pairs finish.
 
 
 class W1Batch(BracketBatch):
@@ -59,8 +61,8 @@ def w1_batch(
     sites: Dims = (2,)
     if first.sample is not None and second.sample is not None:
         sites = w1_dims(first.sample, second.sample, dims)
-    slots = solver.slot_count(sites)
-    longest = max(_ENTRIES_PER_PIECE // math.prod(sites) ** 2, slots)
+    slots = solver.slot_count(Sectors.whole(sites))
+    longest = max(_ENTRIES_PER_PIECE // math.prod(sites) ** 2, _PAIRS_PER_SLOT * slots)
 
     def solve(pair: tuple[Operands, Operands], checkpoint: Checkpoint) -> W1Batch:
         if any(piece.dims for piece in pair) and w1_dims(*pair, dims) != sites:
@@ -86,18 +88,20 @@ def _solve_piece(
     rows = W1Batch.solved_at(0, moves)
 
     unequal = np.flatnonzero(norms)
-    pool = solver.solve(
-        targets[unequal],
-        dims,
-        limits,
-        slots=min(solver.slot_count(dims), len(unequal)),
-        workers=1,
-        after_slice=lambda _: checkpoint(),
-    )
-    rows.lower[unequal] = norms[unequal] * pool.problems["lower"]
-    rows.upper[unequal] = norms[unequal] * pool.problems["upper"]
-    rows.iterations[unequal] = pool.problems["iterations"]
-    rows.converged[unequal] = solver.has_converged(pool)
+    for sectors, group in rows_by_sectors(targets[unequal], dims).items():
+        alike = unequal[group]
+        pool = solver.solve(
+            targets[alike],
+            sectors,
+            limits,
+            slots=min(solver.slot_count(sectors), len(alike)),
+            workers=1,
+            after_slice=lambda _: checkpoint(),
+        )
+        rows.lower[alike] = norms[alike] * pool.problems["lower"]
+        rows.upper[alike] = norms[alike] * pool.problems["upper"]
+        rows.iterations[alike] = pool.problems["iterations"]
+        rows.converged[alike] = solver.has_converged(pool)
     if (early := ~rows.converged).any():
         distances = trace_norm(differences[early]) * (1 - ROUNDING_SLACK) / 2
         rows.lower[early] = np.maximum(rows.lower[early], distances)

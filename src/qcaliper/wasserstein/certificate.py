@@ -13,6 +13,7 @@ from qcaliper.quantum.checks import (
     require,
     require_bracket,
     require_hermitian,
+    require_positive,
     require_small,
     require_state,
 )
@@ -20,6 +21,7 @@ from qcaliper.quantum.matrices import (
     add_identity,
     inner,
     nontrivial_part,
+    remove_trace,
     trace,
     trace_norm,
     traceless_part,
@@ -32,7 +34,7 @@ _SMALLEST_SCALE = 1e-290  # Below this, floating-point numbers lose digits.
 
 def state_difference(rho: Array, sigma: Array) -> Array:
     """ρ − σ without the trace that round-off leaves, which no decomposition could match."""
-    return traceless_part(rho - sigma)
+    return remove_trace(rho - sigma)
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,9 +176,8 @@ def require_lipschitz(
             _entry_tolerance(len(term)) * scale,
             f"Site term {site} acts on its own site",
         )
-        excess = np.abs(np.linalg.eigvalsh(observable - term)) - constant / 2
-        require_small(
-            np.maximum(excess, 0),
-            PROOF_TOLERANCE * scale,
+        require_positive(
+            np.array([observable - term, term - observable]),
+            constant / 2 + PROOF_TOLERANCE * scale,
             f"Site term {site} is too far from the observable",
         )

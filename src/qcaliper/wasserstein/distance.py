@@ -16,6 +16,7 @@ from qcaliper.runtime.threads import worker_count
 from qcaliper.wasserstein import solver
 from qcaliper.wasserstein.certificate import W1Certificate, state_difference
 from qcaliper.wasserstein.pool import Pool
+from qcaliper.wasserstein.sectors import common_sectors
 from qcaliper.wasserstein.splitting import ROUNDING_SLACK
 
 
@@ -93,8 +94,9 @@ def solve_pair(
         bracket = f", {norm * lower:.7g} to {norm * upper:.7g}" if upper < np.inf else ""
         status.show(f"W1: iteration {iterations}{bracket}")
 
-    pool = solver.solve(target[None], dims, limits, slots=1, workers=workers, after_slice=report)
-    (parts,), (duals,), (observable,) = solver.kept_proofs(pool)
+    sectors = common_sectors(target[None], dims)
+    pool = solver.solve(target[None], sectors, limits, slots=1, workers=workers, after_slice=report)
+    (parts,), (duals,), (observable,) = solver.kept_proofs(pool, sectors)
     _, iterations, lower, upper = pool.problems[0]
     result = W1Result(
         lower=float(norm * lower),

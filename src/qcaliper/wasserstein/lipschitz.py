@@ -21,6 +21,7 @@ from qcaliper.runtime.threads import worker_count
 from qcaliper.wasserstein import solver
 from qcaliper.wasserstein.certificate import LipschitzCertificate
 from qcaliper.wasserstein.pool import Pool
+from qcaliper.wasserstein.sectors import common_sectors
 
 _NEGLIGIBLE = 1e-15  # Of the largest entry: dependence on a site that is only round-off.
 
@@ -75,22 +76,24 @@ def _solve(
     def report(pool: Pool) -> None:
         status.show(f"Lipschitz constant: iteration {pool.problems['iterations'].max()}")
 
+    sectors = common_sectors(targets[active], dims)
     pool = solver.solve(
         targets[active],
-        dims,
+        sectors,
         limits,
         slots=len(active),
         workers=workers,
         after_slice=report,
         only_sites=active,
     )
-    parts, duals, _ = solver.kept_proofs(pool)
+    parts, duals, _ = solver.kept_proofs(pool, sectors)
     lower, site, witness = 0.0, 0, np.zeros_like(observable)
     for slot, (index, _, least, most) in enumerate(pool.problems):
         if norms[index] / most > lower:
             lower, site, witness = norms[index] / most, index, parts[slot, 0] / most
         if least > 0:
-            remainders[index] = duals[slot, 0] * (norms[index] / least)
+            dual = duals[slot, 0] * (norms[index] / least)
+            remainders[index] += dual - nontrivial_part(dual, dims, index)
 
     spectra = np.linalg.eigvalsh(remainders)
     lowest, highest = spectra[:, 0], spectra[:, -1]

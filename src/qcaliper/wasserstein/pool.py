@@ -11,12 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qcaliper.wasserstein.anderson import History, new_history
+from qcaliper.wasserstein.sectors import NEGLECTED, Sectors
 from qcaliper.wasserstein.sites import Sites, site_tables
 
 FREE = -1
 ALL_SITES = -1
 PARTS, DUALS = 0, 1
 SINGLE, DOUBLE, CHECKED = 0, 1, 2
+
+_FIRST_STEP = 0.8  # In units of the typical eigenvalue of a part.
 
 PROBLEM = np.dtype(
     [
@@ -45,11 +48,14 @@ _SLOT = np.dtype(
 
 
 class Pool(NamedTuple):
-    """Matrices are packed, and a row of `point` holds the flattened parts of one slot."""
+    """Matrices are packed, and a row of `point` holds the flattened blocks of a slot's parts."""
 
     sites: Sites
     parts: int
+    blocks: int  # Of each part.
     tol: float
+    neglected: float  # What the sectors may have left out of the upper bound.
+    first_step: float
     targets: NDArray[np.float64]
     problems: NDArray[np.void]
     admitted: NDArray[np.intp]  # One number: how many problems have been given a slot.
@@ -60,53 +66,58 @@ class Pool(NamedTuple):
     multiplier: NDArray[np.float64]
     history: History
     candidates: NDArray[np.float64]  # By slot, then PARTS or DUALS.
-    matrices: tuple[NDArray[np.float64], ...]  # Point, clipped and candidates, as stacks.
-    spectra: NDArray[np.float64]  # Of the candidates, a row for each matrix.
+    matrices: tuple[NDArray[np.float64], ...]  # Point, clipped and candidates, as stacks of blocks.
+    block_spectra: NDArray[np.float64]  # Of the candidates.
+    spectra: NDArray[np.float64]  # The same numbers, with a row for each part.
     proofs: NDArray[np.float64]  # The best candidates so far.
     proof_multiplier: NDArray[np.float64]
     limits: NDArray[np.float64]
-    queues: NDArray[np.intp]  # Matrices waiting, by SINGLE, DOUBLE or CHECKED.
+    queues: NDArray[np.intp]  # Blocks waiting, by SINGLE, DOUBLE or CHECKED.
     queued: NDArray[np.intp]
 
 
 def new_pool(
     targets: NDArray[np.float64],
-    dims: tuple[int, ...],
+    sectors: Sectors,
     *,
     only_sites: NDArray[np.intp] | None,
     slots: int,
     tol: float,
 ) -> Pool:
     """A pool for a stack of targets, each split over all sites or confined to one."""
-    size = math.prod(dims)
-    parts = len(dims) if only_sites is None else 1
-    length = parts * size**2
+    blocks, size = sectors.blocks.shape
+    parts, entries = len(sectors.dims) if only_sites is None else 1, blocks * size**2
+    length = parts * entries
     problems = np.zeros(len(targets), PROBLEM)
     problems["site"] = ALL_SITES if only_sites is None else only_sites
     problems["upper"] = np.inf
     states = np.zeros(slots, _SLOT)
     states["problem"] = FREE
     point, clipped = np.zeros((slots, length)), np.zeros((slots, length))
-    candidates = np.zeros((slots, 2, length))
+    candidates, spectra = np.zeros((slots, 2, length)), np.zeros((slots * 2 * parts, blocks * size))
     return Pool(
-        sites=site_tables(dims),
+        sites=site_tables(sectors),
         parts=parts,
+        blocks=blocks,
         tol=float(tol),
-        targets=targets.reshape(len(targets), size**2),
+        neglected=0.0 if sectors.is_whole else NEGLECTED,
+        first_step=_FIRST_STEP / (parts * math.sqrt(len(sectors.labels))),
+        targets=sectors.reduced(targets).reshape(len(targets), entries),
         problems=problems,
         admitted=np.zeros(1, np.intp),
         slots=states,
         point=point,
         clipped=clipped,
         residual=np.zeros((slots, length)),
-        multiplier=np.zeros((slots, size**2)),
+        multiplier=np.zeros((slots, entries)),
         history=new_history(slots, length),
         candidates=candidates,
         matrices=tuple(rows.reshape(-1, size, size) for rows in (point, clipped, candidates)),
-        spectra=np.zeros((slots * 2 * parts, size)),
+        block_spectra=spectra.reshape(-1, size),
+        spectra=spectra,
         proofs=np.zeros((slots, 2, length)),
-        proof_multiplier=np.zeros((slots, size**2)),
-        limits=np.zeros(slots * parts),
-        queues=np.zeros((3, slots * 2 * parts), np.intp),
+        proof_multiplier=np.zeros((slots, entries)),
+        limits=np.zeros(slots * parts * blocks),
+        queues=np.zeros((3, slots * 2 * parts * blocks), np.intp),
         queued=np.zeros(3, np.intp),
     )

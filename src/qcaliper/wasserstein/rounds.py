@@ -28,7 +28,7 @@ def rounds_in_lanes(
         spectral.clip_spectra(points, late, pool.limits, clipped, in_double)
         queue_checks(state, max_iterations)
         spectral.eigenvalues(
-            candidates, queues[CHECKED, : queued[CHECKED]], pool.spectra, in_double
+            candidates, queues[CHECKED, : queued[CHECKED]], pool.block_spectra, in_double
         )
         finish_round(state, max_iterations)
     return True
@@ -43,7 +43,7 @@ def round_with_lapack(pool: Pool, max_iterations: int, threads: Executor) -> boo
     waiting = [*queues[SINGLE, : queued[SINGLE]], *queues[DOUBLE, : queued[DOUBLE]]]
     lapack.clip_spectra(points, waiting, pool.limits, clipped, threads)
     _run_phase(pool, _QUEUE_CHECKS, max_iterations)
-    lapack.eigenvalues(candidates, queues[CHECKED, : queued[CHECKED]], pool.spectra, threads)
+    lapack.eigenvalues(candidates, queues[CHECKED, : queued[CHECKED]], pool.block_spectra, threads)
     return _run_phase(pool, _FINISH_ROUND, max_iterations)
 
 

@@ -1,4 +1,4 @@
-"""The linear constraints of the W1 problem, on flattened packed matrices.
+"""The linear constraints of the W1 problem, on the flattened blocks of packed matrices.
 
 Tracing out a site touches only the entries whose row and column agree on that site. They fall into
 runs of d entries, one for each level of the site, and every map here acts on those runs.
@@ -12,35 +12,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qcaliper.kernels.jit import step
+from qcaliper.wasserstein.sectors import Sectors
 
 
 class Sites(NamedTuple):
-    """Index tables for one list of local dimensions."""
+    """Index tables for one choice of sectors."""
 
     dims: NDArray[np.intp]
-    strides: NDArray[np.uint32]  # Between the entries of a run.
-    run_starts: NDArray[np.uint32]  # Of all sites, one after another.
-    site_starts: NDArray[np.intp]  # Where each site's runs begin in `run_starts`.
+    runs: NDArray[np.uint32]  # The places of each run's entries, for one site after another.
+    site_starts: NDArray[np.intp]  # Where each site's runs begin.
     shares: NDArray[np.float64]  # One over the number of sites that a basis operator acts on.
 
 
-@functools.lru_cache(maxsize=8)
-def site_tables(dims: tuple[int, ...]) -> Sites:
+@functools.lru_cache(maxsize=16)
+def site_tables(sectors: Sectors) -> Sites:
     """Build the tables. They are shared between threads, and never written to."""
-    size = math.prod(dims)
-    levels = np.indices(dims).reshape(len(dims), size)
-    run_starts, support = [], np.zeros((size, size))
-    for level in levels:
-        identity_here = np.outer(level == 0, level == 0)
-        run_starts.append(np.flatnonzero(identity_here).astype(np.uint32))
-        support += ~identity_here
-    support[0, 0] = np.inf
+    dims, blocks = sectors.dims, sectors.blocks
+    rows, columns, is_held = sectors.entries()
+    place, size = np.empty(math.prod(dims), np.uint32), blocks.shape[1]
+    place[blocks[blocks >= 0]] = np.flatnonzero(blocks >= 0)
+    runs, support = [], np.zeros(is_held.shape)
+    for site, d in enumerate(dims):
+        stride = math.prod(dims[site + 1 :])
+        is_ground = blocks // stride % d == 0
+        starts_run = is_held & is_ground[:, :, None] & is_ground[:, None]
+        row, column = (
+            place[first[starts_run, None] + stride * np.arange(d)] for first in (rows, columns)
+        )
+        runs.append((row * size + column % size).ravel())
+        support += is_held & ~starts_run
     return Sites(
         dims=np.array(dims, np.intp),
-        strides=(size // np.cumprod(dims) * (size + 1)).astype(np.uint32),
-        run_starts=np.concatenate(run_starts),
-        site_starts=np.cumsum([0, *map(len, run_starts)], dtype=np.intp),
-        shares=1 / support.ravel(),
+        runs=np.concatenate(runs),
+        site_starts=np.cumsum([0, *map(len, runs)], dtype=np.intp),
+        shares=np.divide(1, support, out=support, where=support > 0).ravel(),
     )
 
 
@@ -74,18 +79,20 @@ def _subtract_component(
     matrix: NDArray[Any], sites: Sites, site: int, first: float, rest: float
 ) -> None:
     """Replace each run x by x - (u . x) u, where u = (first, rest, ..., rest)."""
-    starts = sites.run_starts[sites.site_starts[site] : sites.site_starts[site + 1]]
-    levels, stride = sites.dims[site], sites.strides[site]
+    runs = sites.runs[sites.site_starts[site] : sites.site_starts[site + 1]]
+    levels = sites.dims[site]
     if levels == 2:  # Loops over two levels would cost more than their arithmetic.
-        for start in starts:
-            overlap = first * matrix[start] + rest * matrix[start + stride]
-            matrix[start] -= first * overlap
-            matrix[start + stride] -= rest * overlap
+        for run in range(len(runs) // 2):
+            zero, one = runs[2 * run], runs[2 * run + 1]
+            overlap = first * matrix[zero] + rest * matrix[one]
+            matrix[zero] -= first * overlap
+            matrix[one] -= rest * overlap
         return
-    for start in starts:
-        overlap = first * matrix[start]
-        for level in range(1, levels):
-            overlap += rest * matrix[start + level * stride]
-        matrix[start] -= first * overlap
-        for level in range(1, levels):
-            matrix[start + level * stride] -= rest * overlap
+    for start in range(0, len(runs), levels):
+        zero, others = runs[start], runs[start + 1 : start + levels]
+        overlap = first * matrix[zero]
+        for place in others:
+            overlap += rest * matrix[place]
+        matrix[zero] -= first * overlap
+        for place in others:
+            matrix[place] -= rest * overlap

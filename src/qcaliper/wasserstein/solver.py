@@ -8,42 +8,45 @@ import numpy as np
 
 from qcaliper.kernels.packed import pack, unpack
 from qcaliper.kernels.spectral import workspace
-from qcaliper.quantum.types import Array, Dims
+from qcaliper.quantum.types import Array
 from qcaliper.runtime.limits import Limits
 from qcaliper.runtime.threads import thread_pool
 from qcaliper.wasserstein.pool import DUALS, PARTS, Pool, new_pool
 from qcaliper.wasserstein.rounds import round_with_lapack, rounds_in_lanes
+from qcaliper.wasserstein.sectors import Sectors
 
 MAX_DIMENSION = 2048
 
-_LARGEST_IN_LANES = 256
+_MOST_WORK_IN_LANES = 8 * 256**3  # Beyond this, a round is worth sharing among threads.
 _ROWS_PER_FILLED_LANE = 32  # Beyond this, LAPACK beats a register with empty lanes.
-_ENTRIES_IN_FLIGHT = 2**14  # Of the parts in all slots; with their history they fit in cache.
+_ENTRIES_IN_FLIGHT = 2**16  # Of the parts in all slots.
+_FEWEST_SLOTS, _MOST_SLOTS = 8, 32  # Fewer would leave lanes empty.
 _OPERATIONS_PER_SLICE = 4e7
 
 
 def normalise(hermitian: Array) -> tuple[Array, Array]:
     """Packed matrices of unit Frobenius norm, or zero, and the norms that they had."""
     packed = pack(hermitian)
-    # A power of two scales exactly, and keeps the squares of tiny entries from underflowing.
-    exponents = np.frexp(np.abs(packed).max(axis=(-2, -1)))[1]
-    packed = np.ldexp(packed, -exponents[..., None, None])
+    # Dividing by the largest entry first keeps the squares of tiny ones from underflowing.
+    largest = np.abs(packed).max(axis=(-2, -1))
+    packed /= np.where(largest > 0, largest, 1)[..., None, None]
     norms = np.sqrt(np.square(packed).sum(axis=(-2, -1)))
-    packed /= np.where(norms > 0, norms, 1)[..., None, None]
-    return packed, np.ldexp(norms, exponents)
+    packed /= np.maximum(norms, 1)[..., None, None]
+    return packed, norms * largest
 
 
-def slot_count(dims: Dims) -> int:
+def slot_count(sectors: Sectors) -> int:
     """How many W1 problems should be in flight together."""
-    if not _fits_lanes(dims):
+    blocks, size = sectors.blocks.shape
+    if not _fits_lanes(sectors) or len(sectors.labels) > 64:
         return 1
-    size = math.prod(dims)
-    return 1 if size > 64 else min(max(_ENTRIES_IN_FLIGHT // (len(dims) * size**2), 4), 32)
+    entries = len(sectors.dims) * blocks * size**2
+    return min(max(_ENTRIES_IN_FLIGHT // entries, _FEWEST_SLOTS), _MOST_SLOTS)
 
 
 def solve(
     targets: Array,
-    dims: Dims,
+    sectors: Sectors,
     limits: Limits,
     *,
     slots: int,
@@ -52,8 +55,8 @@ def solve(
     only_sites: Array | None = None,
 ) -> Pool:
     """Bracket every normalised target's problem. With a slot each, their proofs are kept too."""
-    pool = new_pool(targets, dims, only_sites=only_sites, slots=slots, tol=limits.tol)
-    with _slices(pool, dims, workers) as run_slice:
+    pool = new_pool(targets, sectors, only_sites=only_sites, slots=slots, tol=limits.tol)
+    with _slices(pool, sectors, workers) as run_slice:
         while run_slice(limits.iterations_allowed()):
             after_slice(pool)
     return pool
@@ -64,26 +67,30 @@ def has_converged(pool: Pool) -> Array:
     return upper - lower <= pool.tol * upper
 
 
-def kept_proofs(pool: Pool) -> tuple[Array, Array, Array]:
+def kept_proofs(pool: Pool, sectors: Sectors) -> tuple[Array, Array, Array]:
     """Each slot's best parts, its centred duals and their multiplier, as Hermitian matrices."""
-    size = pool.spectra.shape[1]
-    proofs = pool.proofs.reshape(len(pool.slots), 2, pool.parts, size, size)
-    multipliers = pool.proof_multiplier.reshape(-1, size, size)
-    return unpack(proofs[:, PARTS]), unpack(proofs[:, DUALS]), unpack(multipliers)
+    proofs = pool.proofs.reshape(len(pool.slots), 2, pool.parts, pool.targets.shape[1])
+    kept = proofs[:, PARTS], proofs[:, DUALS], pool.proof_multiplier
+    parts, duals, multipliers = (unpack(sectors.expanded(blocks)) for blocks in kept)
+    return parts, duals, multipliers
 
 
-def _fits_lanes(dims: Dims) -> bool:
-    return math.prod(dims) <= min(_LARGEST_IN_LANES, _ROWS_PER_FILLED_LANE * len(dims))
+def _fits_lanes(sectors: Sectors) -> bool:
+    blocks, size = sectors.blocks.shape
+    count = len(sectors.dims) * blocks
+    return size <= _ROWS_PER_FILLED_LANE * count and count * size**3 <= _MOST_WORK_IN_LANES
 
 
 @contextlib.contextmanager
-def _slices(pool: Pool, dims: Dims, workers: int) -> Iterator[Callable[[int], bool]]:
+def _slices(pool: Pool, sectors: Sectors, workers: int) -> Iterator[Callable[[int], bool]]:
     """A function that takes the limit on iterations, works a little, and says if more is left."""
-    size = math.prod(dims)
-    if _fits_lanes(dims):
-        single, double = workspace(size, np.float32), workspace(size, np.float64)
-        operations = max(1, len(pool.slots)) * pool.parts * (size + 8) ** 3
-        rounds = math.ceil(_OPERATIONS_PER_SLICE / operations)
+    if _fits_lanes(sectors):
+        size = sectors.blocks.shape[1]
+        single, double = (
+            workspace(size, precision, is_real=sectors.is_real)
+            for precision in (np.float32, np.float64)
+        )
+        rounds = math.ceil(_OPERATIONS_PER_SLICE / (max(1, len(pool.limits)) * (size + 8) ** 3))
         yield lambda iterations: rounds_in_lanes(pool, iterations, rounds, single, double)
     else:
         with thread_pool(workers) as threads:

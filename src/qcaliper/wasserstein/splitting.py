@@ -16,14 +16,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qcaliper.kernels.jit import step
-from qcaliper.kernels.vectors import add_multiple, combine, dot, extremes, larger, set_multiple
+from qcaliper.kernels.vectors import (
+    add_multiple,
+    combine,
+    dot,
+    extremes,
+    larger,
+    set_multiple,
+    sum_of_moduli,
+)
 from qcaliper.wasserstein.anderson import extrapolate
 from qcaliper.wasserstein.pool import ALL_SITES, CHECKED, DOUBLE, DUALS, FREE, PARTS, SINGLE, Pool
 from qcaliper.wasserstein.sites import remove_partial_trace, share_among_sites
 
 ROUNDING_SLACK = 1e-12  # Each bound is moved outwards by this share of itself.
 
-_FIRST_STEP = 0.8  # In units of the typical eigenvalue of a part.
 _SINGLE_PRECISION_FLOOR = 2e-6  # The residual below which clipping needs double precision.
 _FLOOR_DOUBLING_TIME = 200
 _TOLERATED_GROWTH = 1.5  # Of the residual, by an extrapolation.
@@ -37,15 +44,15 @@ _FIRST_ROUTINE_CHECK = 100
 def queue_clipping(pool: Pool) -> bool:
     """Refill the free slots and queue every point's parts; false when nothing is left to do."""
     pool.queued[SINGLE] = pool.queued[DOUBLE] = pool.queued[CHECKED] = 0
+    count = pool.parts * pool.blocks
     for s in range(len(pool.slots)):
         slot = pool.slots[s]
         if slot.problem == FREE and pool.admitted[0] < len(pool.problems):
             _admit(pool, s)
         if slot.problem != FREE:
-            for matrix in range(s * pool.parts, (s + 1) * pool.parts):
-                pool.limits[matrix] = slot.step
-                pool.queues[slot.precision, pool.queued[slot.precision]] = matrix
-                pool.queued[slot.precision] += 1
+            for block in range(s * count, (s + 1) * count):
+                pool.limits[block] = slot.step
+                _enqueue(pool, slot.precision, block)
     return bool(pool.queued[SINGLE] + pool.queued[DOUBLE] > 0)
 
 
@@ -69,9 +76,9 @@ def queue_checks(pool: Pool, max_iterations: int) -> None:
         slot.due = last_chance or slot.residual <= slot.check_below
         if slot.due:
             combine(pool.candidates[s, DUALS], clipped, 1.0, residual)
-            for matrix in range(2 * s * pool.parts, 2 * (s + 1) * pool.parts):
-                pool.queues[CHECKED, pool.queued[CHECKED]] = matrix
-                pool.queued[CHECKED] += 1
+            count = 2 * pool.parts * pool.blocks
+            for block in range(s * count, (s + 1) * count):
+                _enqueue(pool, CHECKED, block)
 
 
 @step
@@ -98,13 +105,19 @@ def finish_round(pool: Pool, max_iterations: int) -> None:
 
 
 @step
+def _enqueue(pool: Pool, queue: int, block: int) -> None:
+    pool.queues[queue, pool.queued[queue]] = block
+    pool.queued[queue] += 1
+
+
+@step
 def _admit(pool: Pool, s: int) -> None:
     """Start the next problem from the feasible point of least Frobenius norm."""
     slot, point = pool.slots[s], pool.point[s]
     slot.problem = pool.admitted[0]
     pool.admitted[0] += 1
     slot.stretch = 1.0
-    slot.step = _FIRST_STEP / (pool.parts * math.sqrt(pool.spectra.shape[1]))
+    slot.step = pool.first_step
     slot.steps, slot.precision = 0, SINGLE
     slot.next_balance, slot.next_check = _BALANCE_INTERVAL, _FIRST_ROUTINE_CHECK
     slot.check_below = _RESIDUAL_PER_GAP * pool.tol
@@ -145,12 +158,11 @@ def _tighten_bracket(pool: Pool, s: int) -> None:
     problem, first = pool.problems[index], 2 * s * pool.parts
     trace_norms = width = 0.0
     for k in range(pool.parts):
-        for value in pool.spectra[first + k]:
-            trace_norms += abs(value)
+        trace_norms += sum_of_moduli(pool.spectra[first + k])
         lowest, highest = extremes(pool.spectra[first + pool.parts + k])
         width = larger(width, highest - lowest)
 
-    upper = 0.5 * trace_norms * (1 + ROUNDING_SLACK)
+    upper = 0.5 * trace_norms * (1 + ROUNDING_SLACK) + pool.neglected
     if upper < problem.upper:
         problem.upper = upper
         set_multiple(pool.proofs[s, PARTS], 1.0, pool.candidates[s, PARTS])
@@ -164,13 +176,13 @@ def _tighten_bracket(pool: Pool, s: int) -> None:
 @step
 def _keep_duals(pool: Pool, s: int, scale: float) -> None:
     """Store the scaled multiplier and duals, each dual's spectrum centred on zero."""
-    duals, size = pool.proofs[s, DUALS], pool.spectra.shape[1]
+    duals, rows, size = pool.proofs[s, DUALS], pool.spectra.shape[1], pool.block_spectra.shape[1]
     set_multiple(pool.proof_multiplier[s], scale, pool.multiplier[s])
     set_multiple(duals, scale, pool.candidates[s, DUALS])
     for k in range(pool.parts):
         lowest, highest = extremes(pool.spectra[(2 * s + 1) * pool.parts + k])
-        for i in range(size):
-            duals[(k * size + i) * size + i] -= 0.5 * scale * (lowest + highest)
+        for row in range(k * rows, (k + 1) * rows):
+            duals[row * size + row % size] -= 0.5 * scale * (lowest + highest)
 
 
 @step

@@ -15,6 +15,7 @@ from qcaliper.quantum.types import Array, Dims
 from qcaliper.runtime.ascent import Candidates, Schedule, ascend
 from qcaliper.runtime.limits import Limits
 from qcaliper.wasserstein import solver
+from qcaliper.wasserstein.sectors import Sectors
 
 _STARTS_OF_EACH_KIND = 24
 _ITERATIONS_PER_STEP = 300  # An observable that has not converged still proves a bound.
@@ -27,7 +28,7 @@ class InputSearch:
     def __init__(self, difference: Array, dims: Dims, keep_going: Callable[[], bool]) -> None:
         size = math.prod(dims)
         self._action = difference.reshape((size,) * 4).swapaxes(1, 2).reshape(difference.shape)
-        self._dims, self._keep_going = dims, keep_going
+        self._sectors, self._keep_going = Sectors.whole(dims), keep_going
 
     def search(self, starts: Array, tol: float) -> Candidates:
         schedule = Schedule(2, _MOST_ROUNDS, tol / 30)
@@ -45,16 +46,16 @@ class InputSearch:
     def _observables(self, differences: Array, tol: float) -> Array:
         targets, norms = solver.normalise(differences)
         moved, size = np.flatnonzero(norms), targets.shape[-1]
-        evidence = np.zeros((len(targets), len(self._dims) + 1, size, size), complex)
+        evidence = np.zeros((len(targets), len(self._sectors.dims) + 1, size, size), complex)
         pool = solver.solve(
             targets[moved],
-            self._dims,
+            self._sectors,
             Limits(tol, _ITERATIONS_PER_STEP),
             slots=len(moved),
             workers=1,
             after_slice=lambda _: self._keep_going(),
         )
-        _, duals, observables = solver.kept_proofs(pool)
+        _, duals, observables = solver.kept_proofs(pool, self._sectors)
         evidence[moved, 0], evidence[moved, 1:] = observables, observables[:, None] - duals
         return evidence
 

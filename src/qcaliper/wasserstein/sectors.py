@@ -1,0 +1,124 @@
+"""The symmetries of a problem that make its matrices real, or block diagonal.
+
+Suppose that the target commutes with some products of diagonal unitaries, as it does if it keeps a
+parity or a number of excitations. Averaging a solution over them keeps it feasible and costs
+nothing, and likewise for complex conjugation. So the solver need only hold the diagonal blocks.
+"""
+
+import functools
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from qcaliper.quantum.matrices import same_level_entries
+from qcaliper.quantum.types import Array, Dims
+
+# The most that the entries taken for round-off can add to the W1 norm of a normalised target.
+NEGLECTED = 1e-11
+
+_SMALLEST_WORTH_REDUCING = 16
+
+
+class Sectors(NamedTuple):
+    """A partition of the basis states, such that no matrix of the problem joins two sectors."""
+
+    dims: Dims
+    labels: tuple[int, ...]  # For each basis state, the first one in its sector.
+    is_real: bool
+
+    @classmethod
+    def whole(cls, dims: Dims) -> Self:
+        return cls(dims, (0,) * math.prod(dims), False)
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.is_real or any(self.labels))
+
+    @property
+    def blocks(self) -> Array:
+        """The basis states of each block, padded with −1. Small sectors share a block."""
+        return _packed_into_blocks(self.labels)
+
+    def reduced(self, packed: Array) -> Array:
+        """The blocks of a stack of packed matrices, as (count, blocks, size, size)."""
+        if self.is_real:
+            packed = 0.5 * (packed + packed.swapaxes(1, 2))
+        if not any(self.labels):
+            return packed[:, None]
+        rows, columns, is_held = self.entries()
+        return np.ascontiguousarray(packed[:, rows, columns] * is_held)
+
+    def expanded(self, blocks: Array) -> Array:
+        """The whole matrices, from a last axis of flattened blocks."""
+        leading, size = blocks.shape[:-1], len(self.labels)
+        if not any(self.labels):
+            return blocks.reshape(*leading, size, size)
+        rows, columns, is_held = self.entries()
+        packed = np.zeros((*leading, size, size))
+        packed[..., rows[is_held], columns[is_held]] = blocks[..., is_held.ravel()]
+        return packed
+
+    def entries(self) -> tuple[Array, Array, Array]:
+        """For each entry of the blocks, its row, its column, and whether they share a sector."""
+        rows, columns = np.broadcast_arrays(self.blocks[:, :, None], self.blocks[:, None])
+        labels = np.array(self.labels)
+        return rows, columns, (labels[rows] == labels[columns]) & (rows >= 0) & (columns >= 0)
+
+
+def common_sectors(targets: Array, dims: Dims) -> Sectors:
+    """The finest sectors that suit every one of a stack of normalised, packed targets."""
+    if math.prod(dims) < _SMALLEST_WORTH_REDUCING:
+        return Sectors.whole(dims)
+    is_coupled, is_real = _patterns(targets, dims)
+    return Sectors(dims, _labels(is_coupled.any(axis=0).tobytes(), dims), bool(is_real.all()))
+
+
+def rows_by_sectors(targets: Array, dims: Dims) -> dict[Sectors, list[int] | slice]:
+    """The targets in groups, each with the sectors that it would have alone."""
+    if math.prod(dims) < _SMALLEST_WORTH_REDUCING:
+        return {Sectors.whole(dims): slice(None)}
+    groups: dict[Sectors, list[int]] = {}
+    for row, (is_coupled, is_real) in enumerate(zip(*_patterns(targets, dims), strict=True)):
+        sectors = Sectors(dims, _labels(is_coupled.tobytes(), dims), bool(is_real))
+        groups.setdefault(sectors, []).append(row)
+    return dict(groups)
+
+
+def _patterns(targets: Array, dims: Dims) -> tuple[Array, Array]:
+    """Which entries are more than round-off, and which targets are real but for round-off."""
+    round_off = NEGLECTED / (len(dims) * math.prod(dims) ** 1.5)
+    imaginary = np.abs(targets - targets.swapaxes(1, 2)).max(axis=(1, 2), initial=0)
+    return np.abs(targets) > round_off, imaginary <= round_off
+
+
+@functools.lru_cache(maxsize=16)
+def _labels(pattern: bytes, dims: Dims) -> tuple[int, ...]:
+    """Join the coupled states, and then those that a partial trace would couple, until settled."""
+    size = math.prod(dims)
+    is_coupled, labels = np.frombuffer(pattern, bool).reshape(size, size), np.arange(size)
+    is_joined = is_coupled | is_coupled.T | np.eye(size, dtype=bool)
+    while True:
+        for site in range(len(dims)):
+            runs = same_level_entries(is_joined, dims, site)
+            runs |= runs.any(axis=0)
+        lowest = np.where(is_joined, labels, size).min(axis=1)
+        if np.array_equal(lowest, labels) or not lowest.any():
+            return tuple(lowest.tolist())
+        labels = lowest[lowest]
+        is_joined |= labels[:, None] == labels
+
+
+@functools.lru_cache(maxsize=64)
+def _packed_into_blocks(labels: tuple[int, ...]) -> Array:
+    """Largest first, each sector goes into the first block that has room for it."""
+    sectors: dict[int, list[int]] = {}
+    for state, label in enumerate(labels):
+        sectors.setdefault(label, []).append(state)
+    size = max(map(len, sectors.values()))
+    blocks, filled = np.full((len(sectors), size), -1), np.zeros(len(sectors), int)
+    for states in sorted(sectors.values(), key=len, reverse=True):
+        block = np.argmax(filled + len(states) <= size)
+        blocks[block, filled[block] : filled[block] + len(states)] = states
+        filled[block] += len(states)
+    return blocks[filled > 0]
