@@ -181,3 +181,13 @@ def test_stabilizer_states():
     circuit = QuantumCircuit(2)
     circuit.x(0)
     assert qc.trace_distance(StabilizerState(circuit), "basis:10") < 1e-15
+
+
+@pytest.mark.parametrize("size", [2, 5, 128, 129])
+@pytest.mark.parametrize(("lowest", "is_moved"), [(0, False), (-3e-14, False), (-3e-13, True)])
+def test_only_eigenvalues_beyond_round_off_are_repaired(size, lowest, is_moved):
+    values = np.zeros(size)
+    values[:2] = lowest, 1 - lowest
+    rotation = qc.random_unitary(size, seed=size)
+    stack = np.array([np.eye(size) / size, (rotation * values) @ rotation.conj().T])
+    assert (validate(operands(stack, "rho")).repair_distance > 0).tolist() == [False, is_moved]

@@ -20,7 +20,8 @@ def test_answers_keep_their_order_and_jobs_are_drawn_lazily():
     assert max(leads) <= 9
 
 
-def test_an_interrupt_ends_the_running_jobs():
+@pytest.mark.parametrize("jobs", [[0], [0, 1]])
+def test_an_interrupt_ends_the_running_jobs(jobs):
     started, ended = threading.Event(), threading.Event()
 
     def endless(_, checkpoint):
@@ -36,7 +37,7 @@ def test_an_interrupt_ends_the_running_jobs():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        map_in_order(endless, [0], 1, interrupt)
+        map_in_order(endless, jobs, 1, interrupt)
     assert ended.wait(60)
 
 

@@ -80,7 +80,7 @@ class SteeringSurrogate:
             return np.column_stack(found._replace(repair_distance=moved))
 
         pieces = StateStream(states, "states").pieces(_STATES_PER_PIECE)
-        rows = map_in_order(estimate_piece, pieces, worker_count(workers), lambda _: None)
+        rows = map_in_order(estimate_piece, pieces, worker_count(workers))
         return SteeringEstimates(*np.concatenate(rows or [np.zeros((0, 3))]).T)
 
     def from_invariants(self, known: Invariants) -> SteeringEstimates:

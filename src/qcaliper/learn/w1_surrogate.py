@@ -25,7 +25,7 @@ from qcaliper.wasserstein.distance import w1_dims
 FORMAT = Format("qcaliper W1 model", 1)
 PRETRAINED_QUBITS = range(2, 7)
 
-_ENTRIES_PER_PIECE, _PAIRS_PER_PIECE = 2**17, (8, 2048)
+_ENTRIES_PER_PIECE, _PAIRS_PER_PIECE = 2**16, (8, 1024)
 
 
 class W1Estimates(NamedTuple):
@@ -91,7 +91,7 @@ class W1Surrogate:
         streams = StateStream(rhos, "rhos"), StateStream(sigmas, "sigmas")
         length = int(np.clip(_ENTRIES_PER_PIECE // size**2, *_PAIRS_PER_PIECE))
         pieces = paired_pieces(*streams, lambda _: length)
-        rows = map_in_order(estimate, pieces, worker_count(workers), lambda _: None)
+        rows = map_in_order(estimate, pieces, worker_count(workers))
         return W1Estimates(*np.concatenate(rows or [np.zeros((0, 4))]).T)
 
     def from_invariants(self, known: Invariants) -> W1Estimates:

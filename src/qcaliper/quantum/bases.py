@@ -3,6 +3,7 @@
 A transform acts on one site at a time, so it costs D² Σ d² operations and not D⁴.
 """
 
+import functools
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -14,6 +15,7 @@ from qcaliper.quantum.boundary import as_hermitian
 from qcaliper.quantum.dims import as_dims, as_qubits, resolve_dims
 from qcaliper.quantum.foreign import to_numbers
 from qcaliper.quantum.layout import operands
+from qcaliper.quantum.matrices import dagger
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
 from qcaliper.runtime.options import whole_number
 
@@ -65,7 +67,7 @@ def from_gell_mann_coefficients(coefficients: Any, dims: DimsLike) -> Array:
     size = math.prod(sites)
     if values.shape[-1] != size**2:
         raise InputError(f"dims {sites} need {size**2} coefficients; got {values.shape[-1]}.")
-    duals = (gell_mann_matrices(d).reshape(d * d, -1).T / _squared_norms(d) for d in sites)
+    duals = (dagger(_analysis(d)) / squared_norms(d) for d in sites)
     entries = apply_to_each_site(values.reshape(-1, size**2), duals)
     return matrices_from_entries(entries, sites).reshape(*values.shape[:-1], size, size)
 
@@ -79,8 +81,7 @@ def from_pauli_coefficients(coefficients: Any) -> Array:
 
 def expand(hermitian: Array, dims: Dims) -> Array:
     """`gell_mann_coefficients` for matrices that are already validated."""
-    bases = (gell_mann_matrices(d).reshape(d * d, -1).conj() for d in dims)
-    coefficients = apply_to_each_site(entries_by_site(hermitian, dims), bases).real
+    coefficients = apply_to_each_site(entries_by_site(hermitian, dims), map(_analysis, dims)).real
     return np.ascontiguousarray(coefficients).reshape(*hermitian.shape[:-2], math.prod(dims) ** 2)
 
 
@@ -106,8 +107,15 @@ def apply_to_each_site(vectors: Array, maps: Iterable[Array]) -> Array:
     return vectors.reshape(count, length)
 
 
-def _squared_norms(d: int) -> Array:
+def squared_norms(d: int) -> Array:
+    """Tr λ² for each of the `gell_mann_matrices`."""
     return np.array([d] + [2] * (d * d - 1))
+
+
+@functools.lru_cache(maxsize=4)
+def _analysis(d: int) -> Array:
+    """The map from one site's entries to its coefficients."""
+    return gell_mann_matrices(d).reshape(d * d, -1).conj()
 
 
 def _real_vectors(coefficients: Any) -> Array:

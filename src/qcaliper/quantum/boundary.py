@@ -38,15 +38,15 @@ def validate(given: Operands, *, force: bool = False) -> States:
 
     With `force`, none is too far.
     """
-    matrices = to_matrices(given)
     if force:
         nearest = force_states(given)
-        return States(nearest, distance_moved(matrices, nearest))
-    states, moved = hermitian_part(matrices), np.zeros(given.leading)
+        return States(nearest, distance_moved(to_matrices(given), nearest))
+    moved = np.zeros(given.leading)
     if given.array.shape[-1] == 1:
-        return States(states, moved)
-    flawed = _flawed(matrices, states)
-    if flawed.any():
+        return States(hermitian_part(to_matrices(given)), moved)
+    states, flawed = _screened(given)
+    if np.count_nonzero(flawed):
+        matrices = to_matrices(given)
         states[flawed] = _nearest_states(states[flawed])
         moved[flawed] = distance_moved(matrices[flawed], states[flawed])
         # The allowance admits a matrix that is at the limit before rounding.
@@ -79,7 +79,10 @@ def as_pairs(rho: StateLike, sigma: StateLike) -> tuple[Array, Array]:
 def as_hermitian(given: Operands) -> Array:
     """Observables. An anti-Hermitian part is dropped if it is round-off, and refused otherwise."""
     matrices = to_matrices(given)
-    defect = np.abs(matrices - dagger(matrices)).max(axis=(-2, -1))
+    skew = matrices - dagger(matrices)
+    if not skew.any():
+        return matrices
+    defect = np.abs(skew).max(axis=(-2, -1))
     flawed = defect > 8 * np.finfo(np.float32).eps * np.abs(traceless_part(matrices)).max((-2, -1))
     flawed &= defect > ROUND_OFF * np.abs(matrices).max(axis=(-2, -1))
     if flawed.any():
@@ -131,13 +134,16 @@ def beyond_repair(claim: str, defects: Mapping[str, Any], distance: float) -> st
     )
 
 
-def _flawed(matrices: Array, hermitian: Array) -> Array:
-    skew = np.abs(matrices - hermitian).max(axis=(-2, -1))
-    flawed = (skew > ROUND_OFF) | (np.abs(trace(hermitian) - 1) > ROUND_OFF)
-    # The quick test is the stricter one, so that a matrix's neighbours cannot sway its outcome.
-    if is_positive(hermitian, ROUND_OFF / 2):
-        return flawed
-    return flawed | (np.linalg.eigvalsh(hermitian)[..., 0] < -ROUND_OFF)
+def _screened(given: Operands) -> tuple[Array, Array]:
+    """The Hermitian parts, and which matrices are further than round-off from being states."""
+    from qcaliper.kernels import screening  # Not at the top: checking a proof needs no Numba.
+
+    states = np.array(given.array, complex, order="C")
+    stack = states.reshape(-1, given.size, given.size)
+    flawed = screening.screen_states(stack, ROUND_OFF)
+    if given.size > screening.LARGEST_FACTORISED:
+        flawed[~flawed] = [not is_positive(stack[k], ROUND_OFF) for k in np.flatnonzero(~flawed)]
+    return states, flawed.reshape(given.leading)
 
 
 def _nearest_states(hermitian: Array) -> Array:

@@ -6,6 +6,7 @@ Threads last for one call, so nothing is left behind for a forked child to trip 
 import collections
 import contextlib
 import functools
+import itertools
 import math
 import os
 import sys
@@ -58,13 +59,18 @@ def map_in_order(
     work: Callable[[Job, Checkpoint], Answer],
     jobs: Iterable[Job],
     workers: int,
-    heartbeat: Callable[[int], None],
+    heartbeat: Callable[[int], None] = lambda _: None,
 ) -> list[Answer]:
     """Do the jobs on threads, drawing only a few ahead so that they need not all fit in memory.
 
     `work` calls its checkpoint often, which ends it if the caller has failed or been interrupted.
     `heartbeat` hears the total length of the answers so far, a few times a second.
     """
+    waiting = iter(jobs)
+    first_two = list(itertools.islice(waiting, 2))
+    if len(first_two) < 2:  # Starting a thread can take longer than the job.
+        with serial_blas:
+            return [work(job, lambda: heartbeat(0)) for job in first_two]
     abandoned = threading.Event()
     running: collections.deque[Future[Answer]] = collections.deque()
     answers: list[Answer] = []
@@ -84,7 +90,7 @@ def map_in_order(
 
     with thread_pool(workers) as threads:
         try:
-            for job in jobs:
+            for job in itertools.chain(first_two, waiting):
                 running.append(threads.submit(work, job, checkpoint))
                 collect_until(_JOBS_AHEAD_PER_WORKER * workers)
             collect_until(0)

@@ -1,8 +1,10 @@
 """An observable by its largest terms."""
 
+import functools
+
 import numpy as np
 
-from qcaliper.quantum.bases import expand
+from qcaliper.quantum.bases import expand, squared_norms
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.report.content import Section, Table
 
@@ -11,10 +13,7 @@ _TERMS_SHOWN, _VISIBLE = 12, 1e-3
 
 def leading_terms(observable: Array, dims: Dims) -> dict[str, float]:
     """Of Pauli strings, or for qudits of products of Gell-Mann matrices. Site 0 is leftmost."""
-    norms = np.ones(())
-    for d in dims:
-        norms = np.multiply.outer(norms, [d] + [2] * (d * d - 1))
-    terms = expand(observable, dims) / norms.ravel()
+    terms = expand(observable, dims) / functools.reduce(np.kron, map(squared_norms, dims))
     terms[0] = 0  # The identity has no bearing on a difference of states.
     largest = np.argsort(-np.abs(terms).round(9), kind="stable")[:_TERMS_SHOWN]
     shown = largest[np.abs(terms[largest]) > _VISIBLE * np.abs(terms).max()]
