@@ -70,6 +70,24 @@ def lanes(_: Any, array: Any) -> Any:
     return LaneView(entry, array.ndim - 1)(array), generate
 
 
+@intrinsic
+def prefetch(_: Any, view: Any, index: Any) -> Any:
+    """Start loading an entry from main memory. An index past the end does no harm."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+        address = builder.gep(builder.extract_value(values[0], 0), [values[1]])
+        pointer, integer = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, integer, integer, integer])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, to_second_level, as_data = map(integer, (0, 2, 1))
+        builder.call(
+            function, [builder.bitcast(address, pointer), for_reading, to_second_level, as_data]
+        )
+        return context.get_dummy_value()
+
+    return types.none(view, types.intp), generate
+
+
 def _locate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> list[ir.Value]:
     """The address that an index selects, followed by the strides that it leaves."""
     view, index = signature.args[:2]

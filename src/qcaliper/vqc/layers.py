@@ -15,7 +15,7 @@ from qcaliper.kernels.jit import step
 from qcaliper.quantum.types import Array
 
 QUBITS_PER_PASS = 4
-_TILE = 2**QUBITS_PER_PASS
+TILE = 2**QUBITS_PER_PASS
 _SCALE = QUBITS_PER_PASS  # Its place after a pass's tangents.
 _LEAST_SCALE = 1e-100  # Any smaller product of cosines is put back at once, before it overflows.
 
@@ -41,7 +41,7 @@ def passes_for(n_qubits: int) -> Passes:
     states, tiles, qubits = np.arange(2**width, dtype=np.uint32), [], []
     for first in range(0, n_qubits, QUBITS_PER_PASS):
         low = min(first, width - QUBITS_PER_PASS)
-        tiles.append(states.reshape(-1, _TILE, 2**low).swapaxes(1, 2).reshape(-1, 4, 4))
+        tiles.append(states.reshape(-1, TILE, 2**low).swapaxes(1, 2).reshape(-1, 4, 4))
         own = low + np.arange(QUBITS_PER_PASS)
         qubits.append(np.where((first <= own) & (own < n_qubits), own, -1))
     # The chain adds to each bit what its lower neighbour held before.

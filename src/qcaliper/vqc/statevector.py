@@ -10,14 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qcaliper.kernels.jit import kernel, step
-from qcaliper.kernels.lane_arrays import lane_array, lanes
+from qcaliper.kernels.lane_arrays import lane_array, lanes, prefetch
 from qcaliper.kernels.lanes import zero_like
 from qcaliper.kernels.reference import by_reference
 from qcaliper.quantum.types import Array
 from qcaliper.vqc.circuit import Circuit
 from qcaliper.vqc.encodings import ry_states, zz_states
 from qcaliper.vqc.lane_tables import LANES, Readings, group_count, put_rows
-from qcaliper.vqc.layers import QUBITS_PER_PASS, Passes, passes_for, place, prepare_turns, turn_four
+from qcaliper.vqc.layers import (
+    QUBITS_PER_PASS,
+    TILE,
+    Passes,
+    passes_for,
+    place,
+    prepare_turns,
+    turn_four,
+)
 
 _AMPLITUDES_ENCODED_AT_ONCE = 2**15
 _TILES_PER_BLOCK = 16
@@ -130,13 +138,25 @@ def _run_layers(memory: _Memory, source: Any, count: int) -> Any:
         reads = memory.passes.entangled if layer else tiles[0]
         for start in range(0, len(reads), _TILES_PER_BLOCK):
             block = slice(start, start + _TILES_PER_BLOCK)
-            turn_four(source, reads[block], target, tiles[0][block], turns[0], 1.0)
+            _first_pass(source, reads[block], target, tiles[0][block], turns[0], layer == 0)
             if passes > 1:
                 turn_four(target, tiles[1][block], target, tiles[1][block], turns[1], 1.0)
         for k in range(2, passes):
             turn_four(target, tiles[k], target, tiles[k], turns[k], 1.0)
         source = target
     return source
+
+
+@step
+def _first_pass(
+    source: Any, reads: Array, target: Any, writes: Array, turn: Array, is_encoded: bool
+) -> None:
+    """Encoded states come from main memory, so the next block is fetched as this one is turned."""
+    for tile in range(len(reads)):
+        ahead = reads[tile, 0, 0] + place(_TILES_PER_BLOCK * TILE)
+        for k in range(TILE if is_encoded else 0):
+            prefetch(source, ahead + k)
+        turn_four(source, reads[tile : tile + 1], target, writes[tile : tile + 1], turn, 1.0)
 
 
 @step
