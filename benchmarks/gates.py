@@ -21,10 +21,8 @@ def coherent_error(size, rng):
 
 def weak_noise(size, rng):
     """Depolarising, damping and an over-rotation of up to 2% each, before a Haar-random gate."""
-    gate, names = (
-        qc.random_unitary(size, seed=rng),
-        ["depolarising", "amplitude-damping", "z-rotation"],
-    )
+    gate = qc.random_unitary(size, seed=rng)
+    names = ["depolarising", "amplitude-damping", "z-rotation"]
     return gate, qc.noisy_gate(
         gate, *(f"{name}:{rng.uniform(0, 0.02)}" for name in names), before=True
     )

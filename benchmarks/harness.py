@@ -19,6 +19,11 @@ def seconds(function, *arguments, repeats=1, **options):
     return sorted(times)[len(times) // 2]
 
 
+def settled_seconds(call):
+    """After a first call, which may load or compile kernels. Quick calls are repeated."""
+    return seconds(call, repeats=5 if seconds(call) < 0.05 else 1)
+
+
 # A child's peak memory is never under its parent's at the start, so a small parent goes between.
 _MEASURED = """
 import resource, subprocess, sys, time

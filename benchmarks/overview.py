@@ -1,5 +1,6 @@
 """Every public function and command: its time, best peer, peak memory, and growth with size."""
 
+import gc
 import tracemalloc
 
 import cyclopts
@@ -7,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import qcaliper as qc
-from benchmarks import cases
+from benchmarks.cases import CASES, inputs
 from benchmarks.harness import (
     duration,
     in_own_process,
@@ -15,16 +16,10 @@ from benchmarks.harness import (
     print_header,
     print_row,
     ratio,
-    seconds,
+    settled_seconds,
 )
 
 app = cyclopts.App()
-
-
-def settled_seconds(call):
-    """Quick calls are repeated, and a first call may have loaded kernels."""
-    first = seconds(call)
-    return seconds(call, repeats=5 if first < 0.05 else 1) if first < 2 else first
 
 
 def peak_bytes(call):
@@ -38,14 +33,15 @@ def peak_bytes(call):
 @app.command
 def functions(matching: str = ""):
     """On one thread. Memory is what Python and NumPy allocate, at the larger size."""
+    gc.freeze()  # Or the largest cases would pay for collections over every peer's modules.
     print_header("Case", "Size", "Time", "Best peer", "Ratio", "Growth at 10×", "Memory at 10×")
-    for title, (build, size, unit) in cases.CASES.items():
+    for title, (build, size, unit) in CASES.items():
         if matching not in title:
             continue
         (call, peers), (larger, _) = build(size), build(10 * size)
         with threadpool_limits(1):
             own, grown = settled_seconds(call), settled_seconds(larger)
-            times = {name: settled_seconds(peer) for name, peer in peers.items()}
+            times = {name: peer() for name, peer in peers.items()}
             peak = peak_bytes(larger)
         best = min(times, key=times.get, default=None)
         against = [best, ratio(times[best] / own)] if best else ["", ""]
@@ -62,15 +58,14 @@ def functions(matching: str = ""):
 @app.command
 def commands():
     """Whole processes on all cores, on a file and on one ten times as long."""
-    folder = cases.scratch("files")
+    folder = inputs.scratch("files")
     folder.mkdir()
     for scale in (1, 10):
-        np.save(folder / f"qubits{scale}.npy", cases.gibbs(3, 300 * scale))
+        np.save(folder / f"qubits{scale}.npy", inputs.gibbs(3, 300 * scale))
         np.save(
             folder / f"qutrits{scale}.npy", qc.random_state(9, rank=3, count=10 * scale, seed=0)
         )
-        texts, labels = cases.messages(1000 * scale)
-        (folder / f"table{scale}.tsv").write_text("".join(map("{}\t{}\n".format, labels, texts)))
+        inputs.write_messages(folder / f"table{scale}.tsv", 1000 * scale)
     lines = [
         "w1 qubits#.npy ghz:3",
         "predict qubits#.npy ghz:3",

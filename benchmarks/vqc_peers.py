@@ -72,10 +72,8 @@ def aer_bound(feature_map, angles, labels):
 def aer_cached(feature_map, angles, labels):
     """A circuit for each sample, which starts from its state."""
     n, circuits = angles.shape[1], []
-    simulator, ansatz = (
-        AerSimulator(method="statevector", max_parallel_threads=1),
-        real_amplitudes(n, reps=REPS),
-    )
+    simulator = AerSimulator(method="statevector", max_parallel_threads=1)
+    ansatz = real_amplitudes(n, reps=REPS)
     for state in _states(feature_map, angles):
         circuit = QuantumCircuit(n)
         circuit.set_statevector(state)
