@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qcaliper.errors import InputError
-from qcaliper.io.files import read_text, reading
+from qcaliper.io.files import PathLike, read_text, reading
 from qcaliper.io.rows import Row, read_rows
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
@@ -25,7 +25,7 @@ _SETTING, _OUTCOME, _COUNT, _TOTAL, _SHARE = _NAMES = [
 ]
 _PAULI_ROW = re.compile(r"^\W*([XYZ]\W{0,3})+[-+01 \"']+\W+\d+\W*$", re.IGNORECASE | re.MULTILINE)
 _JSON_COUNTS = re.compile(r'"\s*:\s*\{\s*"(0x[\da-f]+|[\d ]+)"\s*:\s*\d+\s*[,}]|"outcome"\s*:')
-_CHARACTERS_JUDGED, _LINES_JUDGED = 2**18, 20
+_CHARACTERS_JUDGED, _LINES_JUDGED, _LONGEST_LINE = 2**18, 20, 2000
 
 
 class Record(NamedTuple):
@@ -35,8 +35,9 @@ class Record(NamedTuple):
     place: str  # For a message.
 
 
-def holds_counts(path: Path) -> bool:
+def holds_counts(name: PathLike) -> bool:
     """Judging by the start of the file."""
+    path = Path(name)
     suffix = path.suffix.lower()
     if suffix not in {".json", *TABLE_SUFFIXES} or not os.path.isfile(path):  # noqa: PTH113
         return False
@@ -44,7 +45,7 @@ def holds_counts(path: Path) -> bool:
         head = file.read(_CHARACTERS_JUDGED)
     if suffix == ".json":
         return bool(_JSON_COUNTS.search(head))
-    lines = head.splitlines()[:_LINES_JUDGED]
+    lines = [line[:_LONGEST_LINE] for line in head.splitlines()[:_LINES_JUDGED]]
     return any(map(_is_header, lines)) or sum(bool(_PAULI_ROW.match(line)) for line in lines) > 1
 
 

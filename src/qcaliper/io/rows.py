@@ -15,6 +15,7 @@ from qcaliper.io.files import read_text
 _SEPARATORS = "\t;|,"  # A comma is last, because it may be a decimal mark or punctuation.
 _NO_SEPARATOR = "\0"
 _MOST_TITLES = 20
+_LEAST_SHARE = 0.05  # A separator that splits fewer rows alike is only punctuation.
 
 
 class Row(NamedTuple):
@@ -22,18 +23,23 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class _Split(NamedTuple):
+    rows: list[Row]
+    width: int  # The commonest.
+    share: float  # Of the rows that have it, titles aside; 0 if it is one cell.
+
+
 def read_rows(path: Path, *, or_spaces: bool = False) -> list[Row]:
     """Rows of one width, without empty rows and columns, or titles above. Cells are stripped."""
     text = read_text(path)
-    fits = {separator: _fit(text, separator) for separator in _SEPARATORS if separator in text}
-    if or_spaces and max(fits.values(), default=(0, 1))[0] < 0.5:
+    splits = [_best_width(_split(text, each)) for each in _SEPARATORS if each in text]
+    if or_spaces and max((split.share for split in splits), default=0) < 0.5:
         text = re.sub(r"(?<=\S) +(?=\S)", "\t", text)
-        fits = {"\t": _fit(text, "\t")}
-    fits[_NO_SEPARATOR] = 0.05, 1
-    separator = max(fits, key=lambda each: round(fits[each][0], 1))
-    if (width := fits[separator][1]) == 1:
+        splits = [_best_width(_split(text, "\t"))]
+    best = max(splits, key=lambda split: round(split.share, 1), default=None)
+    if best is None or best.share < _LEAST_SHARE:
         return _split(text, _NO_SEPARATOR)
-    return _rectangular(_without_titles(_split(text, separator), width), path)
+    return _rectangular(_without_titles(best.rows, best.width), path)
 
 
 def read_lines(path: Path) -> list[Row]:
@@ -41,33 +47,30 @@ def read_lines(path: Path) -> list[Row]:
     return _split(read_text(path), _NO_SEPARATOR)
 
 
-def _fit(text: str, separator: str) -> tuple[float, int]:
-    """The share of the rows that have the commonest width, and that width. Titles are excused."""
-    rows = _split(text, separator)
+def _best_width(rows: list[Row]) -> _Split:
     titles = next((k for k, row in enumerate(rows[:_MOST_TITLES]) if len(row.cells) > 1), 0)
     counts = collections.Counter(len(row.cells) for row in rows[titles:])
     width, count = (counts.most_common(1) or [(1, 0)])[0]
-    return (count / counts.total() if width > 1 else 0), width
+    return _Split(rows, width, count / counts.total() if width > 1 else 0)
 
 
 def _split(text: str, separator: str) -> list[Row]:
     """Where quotes do not pair up, as in raw text between tabs, they are ordinary characters."""
-    lines = enumerate(text.split("\n"), 1)
-    plain = _filled(Row(number, line.split(separator)) for number, line in lines)
+    plain = _filled(enumerate((line.split(separator) for line in text.split("\n")), 1))
     if '"' not in text:
         return plain
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        quoted = _filled(Row(reader.line_num, cells) for cells in reader)
+        quoted = _filled((reader.line_num, cells) for cells in reader)
     except csv.Error:
         return plain
     joins_rows = len(quoted) < len(plain) and len({len(row.cells) for row in plain}) == 1
     return plain if joins_rows and separator in {"\t", _NO_SEPARATOR} else quoted
 
 
-def _filled(rows: Iterable[Row]) -> list[Row]:
-    stripped = (Row(line, [cell.strip() for cell in cells]) for line, cells in rows)
+def _filled(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    stripped = (Row(line, list(map(str.strip, cells))) for line, cells in rows)
     return [row for row in stripped if any(row.cells)]
 
 
@@ -90,4 +93,6 @@ def _rectangular(rows: list[Row], path: Path) -> list[Row]:
                 f"Line {line} of {path} has {len(cells)} cells, where most have {width}. Quote any "
                 "cell that contains the separator, and close every quote."
             )
+    if len(used) == width and all(len(row.cells) == width for row in rows):
+        return rows
     return [Row(line, [cells[k] for k in used]) for line, cells in rows]

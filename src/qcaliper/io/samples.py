@@ -55,7 +55,6 @@ def read_samples(
     layout = None
     if suffix == ".npz" or suffix in _SVMLIGHT:
         inputs, names = _read_npz(file) if suffix == ".npz" else _read_svmlight(file)
-        _check_matrix(inputs, file)
     elif suffix in _FASTA:
         inputs, names, layout = tables.read_fasta(file)
     elif like is not None:
@@ -105,10 +104,9 @@ def _read_npz(path: Path) -> tuple[Any, list[str] | None]:
         matrix = sparse.load_npz(path)
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
-        _check_matrix(matrix, path)
         with np.load(path) as arrays:
             labels = [arrays[name].ravel().tolist() for name in _LABEL_MEMBERS if name in arrays]
-        return sparse.csr_array(matrix), list(map(_written, labels[0])) if labels else None
+        return _checked(matrix, path), list(map(_written, labels[0])) if labels else None
 
 
 def _read_svmlight(path: Path) -> tuple[Any, list[str]]:
@@ -117,13 +115,16 @@ def _read_svmlight(path: Path) -> tuple[Any, list[str]]:
 
     with reading(path, "svmlight"):
         matrix, labels = load_svmlight_file(io.BytesIO(read_text(path).encode()), zero_based=True)
-    return sparse.csr_array(matrix), list(map(_written, labels.tolist()))
+    return _checked(matrix, path), list(map(_written, labels.tolist()))
 
 
-def _check_matrix(matrix: Any, path: Path) -> None:
+def _checked(matrix: Any, path: Path) -> Any:
+    """As compressed rows."""
     if matrix.ndim != 2 or not matrix.shape[0] or max(matrix.shape) > MAX_COLUMNS:
         raise InputError(
             f"{path} has the shape {matrix.shape}; the limit is {MAX_COLUMNS:,} each way."
         )
-    if np.iscomplexobj(matrix.data) or not (np.abs(matrix.data) < 1e38).all():
+    rows = sparse.csr_array(matrix)
+    if np.iscomplexobj(rows.data) or not (np.abs(rows.data) < 1e38).all():
         raise InputError(f"{path} has entries that are not real numbers under 1e38.")
+    return rows

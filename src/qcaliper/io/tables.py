@@ -112,7 +112,7 @@ def _nonempty(rows: list[Row], path: Path) -> list[Row]:
 
 
 def _columns(rows: Sequence[Row]) -> list[Sequence[str]]:
-    return list(zip(*(row.cells for row in rows), strict=True))
+    return [[row.cells[k] for row in rows] for k in range(len(rows[0].cells))]
 
 
 def _parsed(rows: list[Row], layout: Layout, places: Sequence[int | None], path: Path) -> Table:

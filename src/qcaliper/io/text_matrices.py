@@ -1,6 +1,11 @@
-"""A matrix or a ket that was typed, printed or exported as text."""
+"""A matrix or a ket that was typed, printed or exported as text.
+
+Patterns that scan a whole file begin with a plain character, and look behind only after it. That
+lets the scan skip the digits.
+"""
 
 import csv
+import itertools
 import re
 from pathlib import Path
 
@@ -12,11 +17,15 @@ from qcaliper.io.written_numbers import parse_number
 from qcaliper.quantum.dims import check_dimension
 from qcaliper.quantum.types import Array
 
-_COMMENT = re.compile(r"\(\*.*?\*\)|(?:^|(?<=[\s\"]))(?:#(?![A-Z/0]+!|N/A)|%|//).*", re.MULTILINE)
+_COMMENT = re.compile(
+    r"""\(\*.*?\*\)                       # Mathematica's.
+    | \#(?<![^\s"].)(?![A-Z/0]+!|N/A).*   # Python's, but not Excel's #DIV/0! or #N/A.
+    | %(?<![^\s"].).*                     # MATLAB's.
+    | /(?<![^\s"].)/.*""",
+    re.VERBOSE,
+)
 _INNER_LIST = re.compile(r"[\[{]([^][{}]*)[]}]")
 _NESTED = re.compile(r"[\[{]\s*[\[{]")
-_SPACED_COMPLEX = re.compile(r"(?<=[\d.])\s+([-+−])\s+(?=\S*\s?\*?\s?[ijI]\b|[ijI])|\s+(?=\*?I\b)")
-_BRACKETED = re.compile(r"\([^()\s,]*[\s,][^()]*\)")  # With a separator inside.
 _NOT_A_PLAIN_LIST = [
     (re.compile(r"[\[{]\s*[\[{]\s*[\[{]"), "holds a stack. Save it as .npy, .mat or JSON"),
     (re.compile(r"\{[^{}]*[A-Za-z]\["), "holds exact expressions. Apply N[] before exporting"),
@@ -25,8 +34,23 @@ _NOT_A_PLAIN_LIST = [
         "holds an expression around its brackets. Save the numbers that it gives",
     ),
 ]
-_HIDDEN_COMMA = "\x01"
+
+_DIGIT, _WORD = re.compile(r"\d"), re.compile(r"[^\W\d]{3}")
+_PAIR_WITH_POINTS = re.compile(r"\([^()]*\.[^()]*,")  # (0.5,0.1)
+_ZERO_COMMA = re.compile(r"0(?<![\d,]0),\d+(?![\d,])")  # 0,5 but not 0,1,0
+_SPACED_NUMBERS = re.compile(r"\d +[-\d]")
+_QUOTED = re.compile('"[^"]*"')
 _LINES_JUDGED = 16
+
+_BRACKETED = re.compile(r"\([^()\s,]*+[\s,][^()]*\)")  # (0.5, 0.1) or (0.5 + 0.1i)
+_SPACED_COMPLEX = re.compile(
+    r"""\s(?: (?<=[\d.]\s) \s* ([-+−]) \s+ (?=\S*\s?\*?\s?[ijI]\b|[ijI])  # 0.5 + 0.1i
+            | \s* (?=\*?I\b) )                                            # 0.1 I""",
+    re.VERBOSE,
+)
+_NUMPY_PADDING = re.compile(r" (?<=[\d.] )(?=[-+][\d.]+(e[-+]?\d+)?j)")  # 0.5 +0.j
+_NUMPY_ENTRY = re.compile(r".*[\d.][-+][\d.e+-]+j")
+_HIDDEN_COMMA = "\x01"
 
 
 def read_text_matrix(path: Path) -> Array:
@@ -46,7 +70,7 @@ def read_text_matrix(path: Path) -> Array:
 def _lines(text: str, path: Path) -> list[tuple[int, str]]:
     """Within brackets, rows end at the brackets or at semicolons, wherever the lines are broken."""
     lists = list(_INNER_LIST.finditer(text))
-    if not _NESTED.search(text) and (not lists or _has_rows_outside(text)):
+    if not lists or (not _NESTED.search(text) and _has_rows_outside(text)):
         return [(k, line) for k, line in enumerate(text.split("\n"), 1) if line.strip()]
     for pattern, defect in _NOT_A_PLAIN_LIST:
         if pattern.search(text):
@@ -62,32 +86,38 @@ def _lines(text: str, path: Path) -> list[tuple[int, str]]:
 
 def _has_rows_outside(text: str) -> bool:
     """Then the brackets are part of a title, or of an expression."""
-    return any("@" not in line for line in _without_words(_INNER_LIST.sub("@", text).split("\n")))
+    lines = _INNER_LIST.sub("@", text).split("\n")
+    return any("@" not in line and _is_numeric(line) for line in lines)
 
 
-def _without_words(lines: list[str]) -> list[str]:
-    """Those that have digits, and are not titles."""
-    return [line for line in lines if re.search(r"\d", line) and not re.search(r"[^\W\d]{3}", line)]
+def _is_numeric(line: str) -> bool:
+    return bool(_DIGIT.search(line)) and not _WORD.search(line)
 
 
 def _separator(lines: list[str]) -> tuple[str, bool]:
     """By the last line of numbers, which no title can sway; and if commas are decimal marks."""
-    body = _without_words(lines) or [line for line in lines if re.search(r"\d", line)] or [""]
-    body = body[-_LINES_JUDGED:]
-    last = _BRACKETED.sub("0", body[-1]).strip(" ;")
+    numeric, with_digits = (
+        list(itertools.islice(filter(test, reversed(lines)), _LINES_JUDGED))
+        for test in (_is_numeric, _DIGIT.search)
+    )
+    judged = numeric or with_digits or [""]
+    last = _BRACKETED.sub("0", judged[0]).strip(" ;")
     for separator in "\t;":
         if separator in last.strip():
-            return separator, not any(re.search(r"\([^()]*\.[^()]*,", line) for line in body)
-    if any('"' in line for line in body) and "," in re.sub('"[^"]*"', "", last):
+            return separator, not any(map(_PAIR_WITH_POINTS.search, judged))
+    if any('"' in line for line in judged) and "," in _QUOTED.sub("", last):
         return ",", True
-    text = "\n".join(body)
-    has_decimal_commas = "." not in text and re.search(r"(?<![\d,])0,\d+(?![\d,])", text)
-    is_spaced = re.search(r"\d +[-\d]", text) or (
-        len(body) > 2 and all(line.count(",") < 2 for line in body)
-    )
-    if has_decimal_commas and is_spaced:
+    if _has_decimal_commas_between_spaces(judged):
         return " ", True
     return ("," if "," in last else " "), False
+
+
+def _has_decimal_commas_between_spaces(lines: list[str]) -> bool:
+    text = "\n".join(lines)
+    if "." in text or not _ZERO_COMMA.search(text):
+        return False
+    is_one_column = len(lines) > 2 and all(line.count(",") < 2 for line in lines)
+    return is_one_column or bool(_SPACED_NUMBERS.search(text))
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -100,8 +130,6 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _joined_parts(words: list[str]) -> list[str]:
-    """NumPy pads real parts, as in `0.5 +0.j`. It gives every entry an imaginary part."""
-    text = " ".join(words)
-    joined = re.sub(r"(?<=[\d.]) (?=[-+][\d.]+(e[-+]?\d+)?j)", "", text).split()
-    is_numpy = all(re.fullmatch(r".*[\d.][-+][\d.e+-]+j", word) for word in joined)
-    return joined if is_numpy else words
+    """NumPy pads real parts with spaces. It gives every entry an imaginary part."""
+    joined = _NUMPY_PADDING.sub("", " ".join(words)).split()
+    return joined if all(map(_NUMPY_ENTRY.fullmatch, joined)) else words

@@ -40,25 +40,24 @@ def settings_of(records: Sequence[Record], known: Collection[str]) -> list[Setti
 def outcomes_of(records: Sequence[Record], sites: int, *, may_be_short: bool) -> list[list[int]]:
     """Each site's level. Where outcomes are eigenvalues, +1 is level 0 and −1 is level 1."""
     texts = [record.outcome.strip("'\"|<>⟩() ").lower() for record in records]
-    are_signs = any(re.search("[-−+]", text) for text in texts)
-    levels = []
+    are_signs = any(re.search("[-−+]", text) for text in set(texts))
+    levels: dict[str, list[int]] = {}
     for record, text in zip(records, texts, strict=True):
+        if text in levels:
+            continue
         if are_signs and re.search(r"[02-9]", text):
             raise InputError(
                 f"{record.place}: {record.outcome!r} stands among outcomes of ±1. For more than "
                 "two outcomes, number them 0, 1, 2 and so on."
             )
         digits = _digits(text, sites, are_signs, may_be_short)
-        if (
-            not text
-            or len(digits) != sites
-            or not all(d.isdecimal() and len(d) < 4 for d in digits)
-        ):
+        are_levels = all(digit.isdecimal() and len(digit) < 4 for digit in digits)
+        if not (text and are_levels and len(digits) == sites):
             raise InputError(
                 f"{record.place}: {record.outcome!r} is not an outcome on {sites} sites."
             )
-        levels.append(list(map(int, digits)))
-    return levels
+        levels[text] = list(map(int, digits))
+    return [levels[text] for text in texts]
 
 
 def _names(setting: str | Setting) -> Setting:
