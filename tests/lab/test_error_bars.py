@@ -111,10 +111,8 @@ def test_direction_and_grouped_sites():
     )
     turned = counts.table.reshape(-1, 2, 4).swapaxes(1, 2).reshape(-1, 8)
     swapped = replace(counts, settings=[s[1:] + s[:1] for s in counts.settings], table=turned)
-    forth, back = (
-        qc.steering_from_counts(counts, (2, 4)),
-        qc.steering_from_counts(swapped, (4, 2), direction="BA"),
-    )
+    forth = qc.steering_from_counts(counts, (2, 4))
+    back = qc.steering_from_counts(swapped, (4, 2), direction="BA")
     assert max(forth.p_value, back.p_value) < 1e-20
     assert forth.violation == pytest.approx(back.violation, rel=0.2)
 

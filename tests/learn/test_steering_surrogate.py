@@ -55,10 +55,8 @@ def test_the_visibility_scales_with_steering_noise(model, seed, weight):
 @given(seeds, st.integers(1, 9))
 def test_the_cheap_bounds_are_the_proven_ones(seed, rank):
     rho = qc.random_state((3, 3), rank=rank, seed=seed)
-    known, state = (
-        steering_invariants(state_signals(rho[None], (3, 3))),
-        FilteredState.of(rho, (3, 3)),
-    )
+    known = steering_invariants(state_signals(rho[None], (3, 3)))
+    state = FilteredState.of(rho, (3, 3))
     upper = min(violation(p, rho, (3, 3)).visibility for p in closed_forms.twirlings(state))
     (bound,) = closed_forms.cheap_bounds(state)
     assert [1 / upper, 1 / bound.lower] == pytest.approx(

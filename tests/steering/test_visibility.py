@@ -80,10 +80,8 @@ def test_outcomes_that_never_occur():
     padded = np.pad(qc.mub_measurements(2), [(0, 0), (0, 1), (0, 0), (0, 0)])
     for visibility in (0.5, 0.9):
         sigma = qc.assemblage(f"isotropic:2:{visibility}", padded)
-        result, (expected, _) = (
-            qc.critical_visibility(sigma),
-            peers.critical_visibility(sigma, tol=1e-9),
-        )
+        result = qc.critical_visibility(sigma)
+        (expected, _) = peers.critical_visibility(sigma, tol=1e-9)
         assert result.value == pytest.approx(expected, rel=1e-6)
         assert (result.verdict == "steerable") == (visibility > 3**-0.5)
 

@@ -46,11 +46,9 @@ def test_out_of_bag_votes_are_scikit_learns(classes):
 
 def test_training_votes_do_not_leak_random_labels():
     rng = np.random.default_rng(0)
-    table, labels, votes = (
-        rng.normal(size=(200, 5)),
-        rng.integers(2, size=200),
-        vqc.GroupedVotes(random_state=0),
-    )
+    table = rng.normal(size=(200, 5))
+    labels = rng.integers(2, size=200)
+    votes = vqc.GroupedVotes(random_state=0)
     assert roc_auc_score(labels, votes.fit_transform(table, labels).mean(axis=1)) < 0.6
     assert roc_auc_score(labels, votes.transform(table).mean(axis=1)) > 0.99
 

@@ -65,7 +65,7 @@ def test_lipschitz_forgeries(message, change):
 
 
 def test_checking_loads_no_solver():
-    code = "import sys, qcaliper.io.certificates; sys.exit('numba' in sys.modules)"
+    code = "import sys, qcaliper.cli.claims; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

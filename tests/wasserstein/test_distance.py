@@ -129,6 +129,15 @@ def test_repairs_are_reported():
     assert result.value == pytest.approx(1)
 
 
+def test_repair_takes_the_nearest_state_however_far():
+    with pytest.raises(qc.InputError, match="not a state"):
+        qc.w1(np.diag([3, 0]), "basis:1")
+    for function in (qc.w1, qc.w1_batch):
+        result = function(np.diag([3, 0]), "basis:1", repair=True)
+        np.testing.assert_allclose(np.ravel(result.repair_distance), [1, 0])
+        assert result.value == pytest.approx(1)
+
+
 def test_progress_goes_to_stderr(monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     pair = qc.random_ket(32, count=2, seed=0)

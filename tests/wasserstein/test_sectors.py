@@ -12,7 +12,7 @@ from qcaliper.wasserstein.solver import normalise
 
 
 def sectors_of(difference, dims):
-    return common_sectors(normalise(difference[None])[0], dims)
+    return common_sectors(normalise(difference[None])[0], dims, 1e-6)
 
 
 def sizes(sectors):
@@ -78,20 +78,31 @@ def test_so_is_the_lipschitz_constant(system):
 
 
 @pytest.mark.parametrize("dims", [(2, 2, 2, 2), (40,)])
-@pytest.mark.parametrize("size", 10.0 ** np.arange(-17, -8))
+@pytest.mark.parametrize("size", 10.0 ** np.arange(-17, -4, 2))
 def test_a_symmetry_that_is_broken_by_little_leaves_the_proofs_whole(dims, size):
     rng, levels = np.random.default_rng(0), math.prod(dims)
     rho, sigma = map(np.diag, rng.dirichlet(np.full(levels, 5), 2))
     noise = qc.random_state(dims, seed=rng)
     broken = rho + size * (noise - np.diag(noise.diagonal()))
-    assert qc.w1(broken, sigma, dims, tol=1e-9).converged
-    assert qc.lipschitz(broken, dims, tol=1e-9).converged
+    exact, constant = qc.w1(broken, sigma, dims, tol=1e-10), qc.lipschitz(broken, dims, tol=1e-10)
+    for tol in (1e-6, 1e-2):
+        for found in qc.w1(broken, sigma, dims, tol=tol), qc.w1_batch(broken, sigma, dims, tol=tol):
+            assert found.converged
+            assert max(found.lower, exact.lower) <= min(found.upper, exact.upper)
+        rough = qc.lipschitz(broken, dims, tol=tol)
+        assert constant.lower <= rough.upper <= rough.lower / (1 - tol)
+
+
+def test_round_off_does_not_hide_the_symmetry_of_close_states():
+    difference = 1e-4 * (matrix("w:4") - matrix("mixed:4"))
+    noise = 1e-16 * qc.random_state(16, seed=0)
+    assert sectors_of(difference + noise, (2,) * 4) == sectors_of(difference, (2,) * 4)
 
 
 def test_a_pair_in_a_batch_has_the_sectors_that_it_has_alone():
     rhos = [*map(matrix, ["w:4", "ghz:4", "plus:4", "dicke:4:2"]), qc.random_state(16, seed=0)]
     together = qc.w1_batch(rhos, "mixed:4")
-    assert together.upper.tolist() == [qc.w1(rho, "mixed:4").upper for rho in rhos]
+    assert together.lower.tolist() == [qc.w1(rho, "mixed:4").lower for rho in rhos]
 
 
 def test_blocks_too_large_for_the_lanes():

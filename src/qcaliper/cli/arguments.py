@@ -5,9 +5,7 @@ import re
 from pathlib import Path
 
 from qcaliper.errors import InputError
-from qcaliper.io.count_tables import holds_counts
 from qcaliper.io.states import read_channel, read_operands
-from qcaliper.quantum.boundary import force_states
 from qcaliper.quantum.dims import as_dims
 from qcaliper.quantum.gates import GATE_NAMES
 from qcaliper.quantum.layout import Operands, one_operand
@@ -25,10 +23,6 @@ def state_argument(text: str) -> Operands:
     return read_operands(text)
 
 
-def are_counts(text: str) -> bool:
-    return holds_counts(Path(text))
-
-
 def refuse_options(reason: str, **given: object) -> None:
     """An option that would have no effect is a mistake."""
     for name, value in given.items():
@@ -42,11 +36,6 @@ def operation_argument(text: str) -> str | Array:
         return text
     _check_looks_like_a_file(text, GATE_NAMES, NOISE_NAMES)
     return read_channel(text)
-
-
-def repaired(given: Operands) -> Operands:
-    """The nearest states, however far away."""
-    return given._replace(array=force_states(given))
 
 
 def dims_argument(text: str | None) -> Dims | None:

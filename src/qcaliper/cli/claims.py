@@ -1,13 +1,14 @@
 """What a certificate claims, for people and for programs."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from qcaliper.io.certificates import Certificate, kind_of
 from qcaliper.report.numbers import bracket
-from qcaliper.report.views.steering import verdict_in_words
 from qcaliper.steering.states.certificate import SteeringCertificate
-from qcaliper.steering.states.steerability import Steerability
 from qcaliper.steering.verdicts import Verdict
+
+if TYPE_CHECKING:  # `verify` loads no solver.
+    from qcaliper.steering.states.steerability import Steerability
 
 _QUANTITIES = {
     "w1": "W1 between the stored states",
@@ -27,7 +28,7 @@ def claim_in_words(certificate: Certificate) -> str:
     claim = f"{_QUANTITIES[kind_of(certificate)]}{per_site}{sites} is in {interval}"
     if not isinstance(certificate, SteeringCertificate):
         return claim
-    verdict = verdict_in_words(certificate)
+    verdict = certificate.verdict.in_words(certificate.direction)
     is_model = certificate.verdict == Verdict.UNSTEERABLE
     uncertainty = certificate.model_uncertainty if is_model else certificate.uncertainty
     return f"{claim}. At its stated uncertainty of {uncertainty:.2g}, it is {verdict}"
@@ -53,6 +54,6 @@ def steering_fields(certificate: SteeringCertificate) -> dict[str, Any]:
     return {name: getattr(certificate, name) for name in names} | {"settings": settings}
 
 
-def steering_record(result: Steerability) -> dict[str, Any]:
+def steering_record(result: "Steerability") -> dict[str, Any]:
     bracket = {"lower": result.lower, "upper": result.upper, "dims": result.dims}
     return steering_fields(result) | bracket | {"repair_distance": result.repair_distance}

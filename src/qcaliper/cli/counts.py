@@ -5,6 +5,7 @@ from typing import Any
 
 from qcaliper.cli import arguments, output, reports
 from qcaliper.errors import InputError
+from qcaliper.io.count_tables import holds_counts
 from qcaliper.lab.counts import Counts
 from qcaliper.lab.reading import read_counts
 from qcaliper.lab.steering_evidence import shots_for_steering, steering_from_counts
@@ -25,9 +26,7 @@ def compare(
     as_json: bool,
 ) -> None:
     sides = [
-        read_counts(text, bases=bases)
-        if arguments.are_counts(text)
-        else arguments.state_argument(text)
+        read_counts(text, bases=bases) if holds_counts(text) else arguments.state_argument(text)
         for text in texts.values()
     ]
     result = w1_from_counts(*sides, **options)

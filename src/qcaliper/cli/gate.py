@@ -85,7 +85,7 @@ def gate(
     pair = as_comparison(*given, sites, form, (ideal, actual), before=before)
     result = worst_case(pair, limits, seed, is_rate=False, progress=True)
     for_states = replace(limits, max_iterations=W1_ITERATIONS)
-    states = between_choi_states(pair, for_states, progress=True) if choi else None
+    states = between_choi_states(pair, for_states, None, progress=True) if choi else None
     if save is not None:
         save_certificates(save, [result] if states is None else [result, states])
     convention = {"Form of ACTUAL": f"{form}: {FORMS[form]}"} if form else {}

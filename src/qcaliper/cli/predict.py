@@ -38,7 +38,7 @@ def predict(
         Print the numbers as JSON.
     """
     from qcaliper import learn
-    from qcaliper.cli.arguments import state_argument
+    from qcaliper.cli.arguments import refuse_options, state_argument
 
     given = [state_argument(text) for text in (a, b) if text is not None]
     options: dict[str, Any] = {"repair": repair, "workers": workers}
@@ -52,8 +52,7 @@ def predict(
         header = ["probability of a proof of steering", "visibility"]
         caution = "A low probability does not mean unsteerable."
     else:
-        if direction is not None:
-            raise InputError("--direction is for the steering of one state, not for W1.")
+        refuse_options("W1, only for the steering of one state", direction=direction)
         if given[0].size.bit_count() != 1:
             raise InputError("Models of W1 are for qubits. For steering, give one state or stack.")
         qubits, w1 = given[0].size.bit_length() - 1, learn.W1Surrogate

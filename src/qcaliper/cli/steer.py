@@ -76,10 +76,11 @@ def steer(
     from qcaliper.cli import arguments, reports, steer_actions
     from qcaliper.cli.steer_screen import Screen
     from qcaliper.io.certificates import check_certificate_path
+    from qcaliper.io.count_tables import holds_counts
 
     reports.check(report)
     sites = arguments.dims_argument(dims)
-    if arguments.are_counts(state):
+    if holds_counts(state):
         from qcaliper.cli import counts
 
         arguments.refuse_options("counts", settings=settings, uncertainty=uncertainty, save=save)

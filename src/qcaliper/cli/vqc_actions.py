@@ -65,7 +65,9 @@ def cross_validate(
         return
     _print_reading(samples)
     rows = ([name, *map(str, row)] for name, row in table.items())
-    output.print_table([f"{folds} folds, with 95% intervals", *_score_names(labels)], rows)
+    output.print_table(
+        [f"{folds} folds, with 95% intervals", *_score_names(len(set(labels)), rarest)], rows
+    )
 
 
 def score(data: Path, path: Path, columns: Columns, route: Route, *, as_json: bool) -> None:
@@ -80,14 +82,13 @@ def score(data: Path, path: Path, columns: Columns, route: Route, *, as_json: bo
         raise InputError(
             f"The model has no class {str(unknown[0])!r}; it has {', '.join(classes)}."
         )
-    trained_on = np.repeat(classes, _classifier(model).class_count_)
-    rarest = scores.rarest_class(trained_on)
+    rarest = scores.least_counted(classes, _classifier(model).class_count_)
     found = scores.Scores.of_model(model, samples.inputs, samples.labels, rarest)
     if as_json:
         output.print_json({k: None if math.isnan(v) else v for k, v in found._asdict().items()})
     else:
         output.print_fields(
-            zip(_score_names(trained_on), (f"{each:.3f}" for each in found), strict=True)
+            zip(_score_names(len(classes), rarest), (f"{each:.3f}" for each in found), strict=True)
         )
 
 
@@ -136,10 +137,9 @@ def _pipeline(route: Route, layout: Layout | None, labels: Any) -> Any:
     return pipeline
 
 
-def _score_names(labels: Any) -> list[str]:
+def _score_names(classes: int, rarest: Any) -> list[str]:
     accuracy, f1, auc = scores.SCORE_NAMES
-    is_binary = len(np.unique(labels)) == 2
-    return [accuracy, f"{f1} of {scores.rarest_class(labels)}" if is_binary else f"Mean {f1}", auc]
+    return [accuracy, f"{f1} of {rarest}" if classes == 2 else f"Mean {f1}", auc]
 
 
 def _load(path: Path) -> Any:

@@ -62,11 +62,12 @@ def w1(
     """
     from qcaliper.cli import arguments, output, reports, w1_rows, w1_text
     from qcaliper.io.certificates import check_certificate_path
+    from qcaliper.io.count_tables import holds_counts
     from qcaliper.report.views.w1 import fields
 
     texts = {"A": a, "B": b}
     reports.check(report)
-    if any(map(arguments.are_counts, texts.values())):
+    if any(map(holds_counts, texts.values())):
         from qcaliper.cli import counts
 
         arguments.refuse_options(
@@ -83,9 +84,10 @@ def w1(
         "tol": tol,
         "time_limit": time_limit,
         "max_iterations": max_iterations,
+        "repair": repair,
         "workers": workers,
     }
-    rows = w1_rows.compare(pair, arguments.dims_argument(dims), options, repair=repair, save=save)
+    rows = w1_rows.compare(pair, arguments.dims_argument(dims), options, save)
     is_stack = any(given.leading for given in pair)
     if report is not None and is_stack:
         reports.write_stack(report, texts, "W1", w1_text.stack_table(rows, tol), list(rows))

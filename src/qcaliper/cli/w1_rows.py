@@ -1,13 +1,12 @@
 """The numbers that `qcaliper w1` reports."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from qcaliper.cli.arguments import repaired
 from qcaliper.io.certificates import save_certificates
 from qcaliper.quantum.boundary import validate
 from qcaliper.quantum.layout import Operands
@@ -52,21 +51,16 @@ class Rows:
             yield Row._make([*(cell.tolist() for cell in cells), self.dims])
 
 
-def compare(
-    pair: Pair, dims: Dims | None, options: dict[str, Any], *, repair: bool, save: Path | None
-) -> Rows:
+def compare(pair: Pair, dims: Dims | None, options: dict[str, Any], save: Path | None) -> Rows:
     """A row for each pair of states. Bad input is found before any solve starts."""
     sites = w1_dims(*pair, dims)
-    states = (repaired(pair[0]), repaired(pair[1])) if repair else pair
-    context = _context_columns(pair, sites, repair=repair)
+    context = _context_columns(pair, sites, repair=options["repair"])
     count, results = len(context[0]), []
     if save is None and count > 1:
-        batch = w1_batch(*states, sites, **options)
+        batch = w1_batch(*pair, sites, **options)
         solved = [getattr(batch, name) for name in _SOLVER_FIELDS]
     else:
-        results = _solve_with_proofs(states, count, sites, options)
-        moves = map(tuple, context[-1].tolist())  # A forced repair came before the solver.
-        results = [replace(r, repair_distance=m) for r, m in zip(results, moves, strict=True)]
+        results = _solve_with_proofs(pair, count, sites, options)
         if save is not None:
             save_certificates(save, results)
         solved = [np.array([getattr(each, name) for each in results]) for name in _SOLVER_FIELDS]

@@ -119,10 +119,8 @@ def one_of(*draws: Draw) -> Draw:
     """Each row comes from one of the draws, chosen at random."""
 
     def draw(n: int, count: int, rng: Rng) -> Array:
-        choices, states = (
-            rng.integers(len(draws), size=count),
-            np.empty((count, 2**n, 2**n), complex),
-        )
+        choices = rng.integers(len(draws), size=count)
+        states = np.empty((count, 2**n, 2**n), complex)
         for index in np.unique(choices):
             states[choices == index] = draws[index](n, int((choices == index).sum()), rng)
         return states

@@ -35,10 +35,8 @@ class Bet(NamedTuple):
     def on(cls, scores: Array, earlier: Array, counts: Array) -> Self:
         """All are by setting and outcome. The scores may depend on `earlier`, not on `counts`."""
         smoothed = earlier + 1 / earlier.shape[1]
-        expected, shots = (
-            smoothed / smoothed.sum(axis=1, keepdims=True),
-            counts.sum(axis=1, keepdims=True),
-        )
+        expected = smoothed / smoothed.sum(axis=1, keepdims=True)
+        shots = counts.sum(axis=1, keepdims=True)
         centres = (expected * scores).sum(axis=1, keepdims=True)
         gains = (scores - centres) / shots
         variance = float((shots * expected * gains**2).sum())

@@ -125,10 +125,8 @@ def probabilities_of(
     if {len(setting) for setting in chosen} != {len(sites)}:
         raise InputError(f"Each setting must name a basis for each of the {len(sites)} sites.")
     check_size(sites, len(chosen), "The experiment")
-    blank, rho = (
-        Counts(sites, chosen, np.zeros(0), known, "The experiment"),
-        validate(given).matrices,
-    )
+    blank = Counts(sites, chosen, np.zeros(0), known, "The experiment")
+    rho = validate(given).matrices
     joint = (blank.joint_basis(setting, range(len(sites))) for setting in chosen)
     table = np.maximum([(kets.conj() * (rho @ kets)).sum(axis=0).real for kets in joint], 0)
     return replace(blank, table=table / table.sum(axis=1, keepdims=True), name="counts")

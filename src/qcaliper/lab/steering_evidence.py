@@ -77,6 +77,7 @@ def shots_for_steering(
     settings: Sequence[Sequence[str]] | None = None,
     direction: str = "A->B",
     seed: Seed = 0,
+    progress: bool = True,
 ) -> int:
     """The shots for each setting with which `steering_from_counts` would reach the significance.
 
@@ -98,7 +99,7 @@ def shots_for_steering(
                 return False
         return True
 
-    with Progress(enabled=True) as status, serial_blas:
+    with Progress(enabled=progress) as status, serial_blas:
         shots = max(math.ceil(-2 * math.log(level) / _divergence(ideal.table, scenario)), 2)
         while shots <= MAX_SHOTS and not is_enough(shots):
             shots = math.ceil(_GROWTH * shots)

@@ -39,7 +39,7 @@ def validate(given: Operands, *, force: bool = False) -> States:
     With `force`, none is too far.
     """
     if force:
-        nearest = force_states(given)
+        nearest = _forced(given)
         return States(nearest, distance_moved(to_matrices(given), nearest))
     moved = np.zeros(given.leading)
     if given.array.shape[-1] == 1:
@@ -103,11 +103,10 @@ def nearest_state(matrix: Any) -> Array:
     array([[1., 0.],
            [0., 0.]])
     """
-    return force_states(operands(matrix, "matrix"))
+    return _forced(operands(matrix, "matrix"))
 
 
-def force_states(given: Operands) -> Array:
-    """`nearest_state` for input whose layout is known."""
+def _forced(given: Operands) -> Array:
     hermitian = hermitian_part(to_matrices(given))
     traces = trace(hermitian)
     hopeless = traces <= ROUND_OFF * np.abs(hermitian).max(axis=(-2, -1))

@@ -1,5 +1,7 @@
 """The elementary checks from which proofs are built. A NaN fails every one of them."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from qcaliper.errors import ProofError
@@ -8,6 +10,19 @@ from qcaliper.quantum.matrices import dagger, is_positive, trace
 from qcaliper.quantum.types import Array
 
 PROOF_TOLERANCE = 1e-10  # Relative to the scale that each proof states.
+
+
+@dataclass(frozen=True, eq=False)
+class ProvenBracket:
+    """What every certificate claims."""
+
+    lower: float
+    upper: float
+
+    @property
+    def value(self) -> float:
+        """The middle of the bracket, which need not be narrow."""
+        return (self.lower + self.upper) / 2
 
 
 def require(holds: object, failure: str) -> None:

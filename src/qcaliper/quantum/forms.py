@@ -1,12 +1,11 @@
 """The conventions by which a D²×D² matrix stands for a channel."""
 
-import functools
 import math
 
 from qcaliper.errors import InputError
 from qcaliper.quantum.bases import gell_mann_matrices
 from qcaliper.quantum.boundary import REPAIR_LIMIT
-from qcaliper.quantum.matrices import kron
+from qcaliper.quantum.matrices import all_products
 from qcaliper.quantum.types import Array
 
 FORMS = {
@@ -38,17 +37,12 @@ def choi_from_form(matrix: Array, form: str, name: str) -> Array:
         raise InputError(f"The form {form} is for qubits, but {name} acts on dimension {size}.")
     paulis = gell_mann_matrices(2)
     paulis[2] *= -1j if form == "chi-minus-iy" else 1
-    strings = functools.reduce(_all_products, [paulis] * (size.bit_length() - 1))
+    strings = all_products([paulis] * (size.bit_length() - 1))
     columns = strings.swapaxes(1, 2).reshape(len(matrix), -1).T
     changed = columns @ matrix @ columns.conj().T
     if form == "pauli-transfer":
         return choi_from_form(changed / size, "superoperator", name)
     return _rescaled(changed, [1 / size, 1 / size**2])
-
-
-def _all_products(first: Array, second: Array) -> Array:
-    products = kron(first[:, None], second)
-    return products.reshape(-1, *products.shape[2:])
 
 
 def _rescaled(choi: Array, factors: list[float]) -> Array:

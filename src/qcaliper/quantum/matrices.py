@@ -1,7 +1,8 @@
 """Linear algebra on stacks of matrices that are already validated. Leading axes broadcast."""
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -60,6 +61,16 @@ def kron(first: Array, second: Array) -> Array:
     return product.reshape(*leading, rows * inner_rows, columns * inner_columns)
 
 
+def all_products(stacks: Iterable[Array]) -> Array:
+    """The Kronecker product of each choice of one matrix from every stack."""
+
+    def extended(products: Array, stack: Array) -> Array:
+        pairs = kron(products[:, None], stack)
+        return pairs.reshape(-1, *pairs.shape[2:])
+
+    return functools.reduce(extended, stacks)
+
+
 def keep_sites(matrices: Array, dims: Dims, keep: Sequence[int]) -> Array:
     """Trace out every site but those in `keep`, which come out in that order."""
     leading, sites = matrices.shape[:-2], range(len(dims))
@@ -83,6 +94,14 @@ def nontrivial_part(matrix: Array, dims: Dims, site: int) -> Array:
     same_level = same_level_entries(part, dims, site)
     same_level -= same_level.sum(axis=0) / dims[site]
     return part
+
+
+def add_split(parts: Array, matrix: Array, dims: Dims) -> None:
+    """Share a matrix out among parts that have zero trace over the last sites, one each."""
+    for part, site in zip(parts, range(len(dims) - len(parts), len(dims)), strict=True):
+        share = nontrivial_part(matrix, dims, site)
+        part += share
+        matrix = matrix - share
 
 
 def spectral_modulus(hermitian: Array) -> Array:

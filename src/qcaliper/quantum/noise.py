@@ -9,7 +9,7 @@ import numpy as np
 from qcaliper.errors import InputError
 from qcaliper.quantum.choi import choi_from_kraus, kraus_from_choi
 from qcaliper.quantum.gates import PAULIS, pauli_rotation
-from qcaliper.quantum.matrices import keep_sites, kron
+from qcaliper.quantum.matrices import all_products, keep_sites, kron
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.quantum.vocabulary import Entry, Vocabulary
 from qcaliper.runtime.options import real_number
@@ -52,16 +52,11 @@ def _on_sites(kraus: Array, sites: Sequence[int], dims: Dims) -> Array:
     return keep_sites(padded, tuple(dims[site] for site in order), np.argsort(order).tolist())
 
 
-def _product(first: Array, second: Array) -> Array:
-    pairs = kron(first[:, None], second)
-    return pairs.reshape(-1, *pairs.shape[2:])
-
-
 def _on_each_qubit(kraus: Array) -> Noise:
     def noise(dims: Dims) -> Array:
         if set(dims) != {2}:
             raise InputError(f"That noise acts on qubits, but its sites have dims {dims}.")
-        return functools.reduce(_product, [kraus] * len(dims))
+        return all_products([kraus] * len(dims))
 
     return noise
 
@@ -86,7 +81,7 @@ def _depolarising(size: int, probability: float) -> Array:
 
 
 def _local_depolarising(probability: float) -> Noise:
-    return lambda dims: functools.reduce(_product, [_depolarising(d, probability) for d in dims])
+    return lambda dims: all_products([_depolarising(d, probability) for d in dims])
 
 
 def _amplitude_damping(probability: float) -> Noise:

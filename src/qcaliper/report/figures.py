@@ -34,7 +34,7 @@ def scatter_about_diagonal(
         panel.scatter(x, y, s=10, alpha=0.6, linewidths=0, label=name)
     panel.axline((0, 0), slope=1, label="equal").set(**_BOUNDARY)
     panel.set(xlabel=labels[0], ylabel=labels[1], xlim=(0, None), ylim=(0, None))
-    panel.legend(frameon=False)
+    legend_above(panel, columns=2)
 
 
 def ratio_histogram(panel: Axes, series: Mapping[str, Array], label: str) -> None:
@@ -44,7 +44,7 @@ def ratio_histogram(panel: Axes, series: Mapping[str, Array], label: str) -> Non
         panel.hist(ratios, edges, alpha=0.55, label=name)
     panel.axvline(1).set(**_BOUNDARY)
     panel.set(xlabel=label, ylabel="trials")
-    panel.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1))
+    legend_above(panel, columns=1)
 
 
 def bracket_bars(
@@ -104,8 +104,8 @@ def heat_map(panel: Axes, values: Array, title: str, label: str) -> None:
     panel.figure.colorbar(image, ax=panel, label=label)
 
 
-def legend_above(panel: Axes) -> None:
-    panel.legend(frameon=False, ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1))
+def legend_above(panel: Axes, columns: int = 4) -> None:
+    panel.legend(frameon=False, ncols=columns, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
 def shared_legend(figure: Figure) -> None:

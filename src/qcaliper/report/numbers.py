@@ -1,6 +1,7 @@
 """Numbers as text. A bound is rounded so that it stays one."""
 
 import math
+from collections.abc import Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from qcaliper.quantum.types import Array
@@ -39,6 +40,15 @@ def without_global_phase(ket: Array) -> Array:
 
 def percentage(share: float) -> str:
     return f"{100 * share:.3g}%"
+
+
+def repairs(moves: Mapping[str, float], unit: str = " in trace distance") -> list[tuple[str, str]]:
+    """A field for each input that was moved notably. A lone input needs no name."""
+    return [
+        (f"Repair of {name}" if name else "Repair", f"moved by {moved:.3g}{unit}")
+        for name, moved in moves.items()
+        if moved > NOTABLE_REPAIR
+    ]
 
 
 def _digits(tol: float) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from qcaliper.quantum.checks import (
     PROOF_TOLERANCE,
+    ProvenBracket,
     require,
     require_bracket,
     require_hermitian,
@@ -27,17 +28,10 @@ from qcaliper.steering.strategies import modelled_assemblage
 
 
 @dataclass(frozen=True, eq=False)
-class _AssemblageCertificate:
-    lower: float
-    upper: float
+class _AssemblageCertificate(ProvenBracket):
     assemblage: Array = field(repr=False)
     inequality: Array = field(repr=False)
     hidden_states: Array = field(repr=False)
-
-    @property
-    def value(self) -> float:
-        """The middle of the bracket."""
-        return (self.lower + self.upper) / 2
 
     @property
     def _expectation(self) -> float:

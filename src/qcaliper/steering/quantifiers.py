@@ -74,8 +74,8 @@ def steering_weight(
     members, moved = one_assemblage(sigma)
     states, inequality = _empty_model(members), _trivial_inequality(members)
     iterations = 0
-    for negligible in _NEGLIGIBLE_EIGENVALUES:
-        model, terms, taken = _heaviest_below(members, negligible, limits, progress)
+    for floor in _distinct_floors(members):
+        model, terms, taken = _heaviest_below(members, floor, limits, progress)
         states = max(states, model, key=lambda option: trace(option).sum())
         inequality = min(inequality, terms, key=lambda option: _cost(option, members))
         iterations += taken
@@ -133,14 +133,22 @@ def _solve(memory: Memory, limits: Limits, progress: bool) -> tuple[Array, Array
     return solver.first_blocks(memory)[:-rows], inequality, int(memory.problems["iterations"][0])
 
 
+def _distinct_floors(members: Array) -> list[float]:
+    """Under which filtered eigenvalues count as zero. No two take the same ones for zero."""
+    forward = filter_for(marginal_of(members)).forward
+    floors = np.add(_NEGLIGIBLE_EIGENVALUES, _ROUND_OFF * np.square(np.abs(forward)).sum())
+    values = np.sort(np.linalg.eigvalsh(sandwich(forward, members)), axis=None)
+    return floors[np.unique(values.searchsorted(floors, "right"), return_index=True)[1]].tolist()
+
+
 def _heaviest_below(
-    members: Array, negligible: float, limits: Limits, progress: bool
+    members: Array, floor: float, limits: Limits, progress: bool
 ) -> tuple[Array, Array, int]:
     """Solved after a filter, with each hidden state confined to the supports that must hold it."""
     marginal = marginal_of(members)
     frame = filter_for(marginal)
     values, vectors = np.linalg.eigh(sandwich(frame.forward, members))
-    is_zero = values <= negligible + _ROUND_OFF * np.square(np.abs(frame.forward)).sum()
+    is_zero = values <= floor
     kernels = from_spectrum(is_zero, vectors)
     memory = _memory(from_spectrum(np.where(is_zero, 1, values), vectors), -1, limits)
     memory.cost[:] = pack(marginal).ravel()

@@ -17,6 +17,11 @@ class Verdict(StrEnum):
     UNSTEERABLE = "unsteerable"
     UNDECIDED = "undecided"
 
+    def in_words(self, direction: str) -> str:
+        measuring, steered = direction.split("->")
+        scope = ", for all projective measurements" if self is Verdict.UNSTEERABLE else ""
+        return f"{self} from {measuring} to {steered}{scope}"
+
 
 class Margins(Protocol):
     @property

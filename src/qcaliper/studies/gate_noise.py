@@ -82,10 +82,8 @@ def _channel(gate: str, noise: str) -> Array:
 
 def _estimated_rate(case: Case, seed: int) -> float:
     gate, kraus = named_gate(case[0]), _channel(*case)
-    kets, qubits = (
-        random_ket(len(gate), count=_SAMPLED_INPUTS, seed=seed),
-        len(gate).bit_length() - 1,
-    )
+    kets = random_ket(len(gate), count=_SAMPLED_INPUTS, seed=seed)
+    qubits = len(gate).bit_length() - 1
     noisy = outputs_of(kraus, kets)
     return float(W1Surrogate.pretrained(qubits).predict(kets @ gate.T, noisy).max() / qubits)
 

@@ -63,10 +63,8 @@ def run(settings: Settings) -> Report:
             outcome = _experiment(W1Pairs(qubits, seed=settings.seed, **options), split, settings)
             heading = f"{kind}, {qubits} qubits"
             leaders = [name for name in (outcome.best, _SURROGATE) if name in outcome.scores]
-            summary[heading], data[heading] = (
-                {name: outcome.scores[name] for name in leaders},
-                outcome._asdict(),
-            )
+            summary[heading] = {name: outcome.scores[name] for name in leaders}
+            data[heading] = outcome._asdict()
             errors = "; ".join(f"{name}, {outcome.scores[name]['MAE']:.2g}" for name in leaders)
             findings.append(f"{heading}. The least mean absolute error: {errors}.")
             sections.append(_table_section(heading, outcome, qubits))

@@ -123,10 +123,8 @@ def _differentiate(state: _Memory, first_weights: Array, changes: Array) -> None
 @step
 def _prepare_turns(memory: _Memory, first_weights: Array) -> None:
     for qubit, angle in enumerate(first_weights):
-        memory.first_turns[qubit, 0], memory.first_turns[qubit, 1] = (
-            math.cos(angle),
-            math.sin(angle),
-        )
+        memory.first_turns[qubit, 0] = math.cos(angle)
+        memory.first_turns[qubit, 1] = math.sin(angle)
 
 
 @step

@@ -36,31 +36,26 @@ class Scores(NamedTuple):
             metrics.roc_auc_score(labels == each, probabilities[:, classes.tolist().index(each)])
             for each in (scored if len(present) > 1 else [])
         ]
-        return cls(
-            float(np.mean([np.mean(predicted[labels == each] == each) for each in present])),
-            float(
-                np.mean(
-                    [
-                        metrics.f1_score(labels == each, predicted == each, zero_division=0)
-                        for each in scored
-                    ]
-                )
-            ),
-            float(np.mean(areas)) if areas else math.nan,
-        )
+        recalls = [np.mean(predicted[labels == each] == each) for each in present]
+        f1s = [
+            metrics.f1_score(labels == each, predicted == each, zero_division=0) for each in scored
+        ]
+        return cls(*(float(np.mean(values or math.nan)) for values in (recalls, f1s, areas)))
 
     @classmethod
     def of_model(cls, model: Any, inputs: Any, labels: Array, rarest: Any) -> "Scores":
-        probabilities, classes = (
-            model.predict_proba(inputs),
-            model.classes_.astype(labels.dtype.kind),
-        )
+        probabilities = model.predict_proba(inputs)
+        classes = model.classes_.astype(labels.dtype.kind)
         return cls.of(labels, classes[probabilities.argmax(axis=1)], probabilities, classes, rarest)
 
 
 def rarest_class(labels: Array) -> Any:
-    """It is found once for all folds. Of equals, it is the last."""
-    classes, counts = np.unique(labels, return_counts=True)
+    """It is found once for all folds."""
+    return least_counted(*np.unique(labels, return_counts=True))
+
+
+def least_counted(classes: Array, counts: Array) -> Any:
+    """Of equals, it is the last."""
     return classes[::-1][counts[::-1].argmin()]
 
 

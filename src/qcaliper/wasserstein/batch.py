@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from qcaliper.errors import InputError
-from qcaliper.quantum.boundary import validate
+from qcaliper.quantum.boundary import States, validate
 from qcaliper.quantum.layout import Operands
 from qcaliper.quantum.matrices import trace_norm
 from qcaliper.quantum.streams import StateStream, paired_pieces
@@ -36,6 +36,7 @@ def w1_batch(
     tol: float = 1e-6,
     max_iterations: int = W1_ITERATIONS,
     time_limit: float | None = None,
+    repair: bool = False,
     workers: int | None = None,
     progress: bool = True,
 ) -> W1Batch:
@@ -67,7 +68,8 @@ def w1_batch(
     def solve(pair: tuple[Operands, Operands], checkpoint: Checkpoint) -> W1Batch:
         if any(piece.dims for piece in pair) and w1_dims(*pair, dims) != sites:
             raise InputError(f"The states from {pair[0].label(0)} on do not have dims {sites}.")
-        return _solve_piece(*pair, sites, limits, checkpoint)
+        rhos, sigmas = (validate(piece, force=repair) for piece in pair)
+        return _solve_piece(rhos, sigmas, sites, limits, checkpoint)
 
     pieces = paired_pieces(
         first, second, lambda taken: piece_length(total, taken, threads, slots, longest)
@@ -78,17 +80,16 @@ def w1_batch(
 
 
 def _solve_piece(
-    first: Operands, second: Operands, dims: Dims, limits: Limits, checkpoint: Checkpoint
+    rhos: States, sigmas: States, dims: Dims, limits: Limits, checkpoint: Checkpoint
 ) -> W1Batch:
-    rhos, sigmas = validate(first), validate(second)
-    differences = state_difference(rhos.matrices, sigmas.matrices)
-    differences = differences.reshape(-1, first.size, first.size)
+    size = math.prod(dims)
+    differences = state_difference(rhos.matrices, sigmas.matrices).reshape(-1, size, size)
     targets, norms = solver.normalise(differences)
     moves = np.column_stack(np.broadcast_arrays(rhos.repair_distance, sigmas.repair_distance))
     rows = W1Batch.solved_at(0, moves)
 
     unequal = np.flatnonzero(norms)
-    for sectors, group in rows_by_sectors(targets[unequal], dims).items():
+    for sectors, group in rows_by_sectors(targets[unequal], dims, limits.tol).items():
         alike = unequal[group]
         pool = solver.solve(
             targets[alike],

@@ -10,6 +10,7 @@ import numpy as np
 
 from qcaliper.quantum.checks import (
     PROOF_TOLERANCE,
+    ProvenBracket,
     require,
     require_bracket,
     require_hermitian,
@@ -38,7 +39,7 @@ def state_difference(rho: Array, sigma: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class W1Certificate:
+class W1Certificate(ProvenBracket):
     """A bracket on W1(rho, sigma) with the proofs of both ends, for n sites of total dimension D.
 
     Attributes:
@@ -49,19 +50,12 @@ class W1Certificate:
             norm, which proves the Lipschitz constant.
     """
 
-    lower: float
-    upper: float
     dims: Dims
     rho: Array = field(repr=False)
     sigma: Array = field(repr=False)
     decomposition: Array = field(repr=False)
     observable: Array = field(repr=False)
     site_terms: Array = field(repr=False)
-
-    @property
-    def value(self) -> float:
-        """The middle of the bracket."""
-        return (self.lower + self.upper) / 2
 
     @property
     def per_site(self) -> Array:
@@ -105,7 +99,7 @@ class W1Certificate:
 
 
 @dataclass(frozen=True, eq=False)
-class LipschitzCertificate:
+class LipschitzCertificate(ProvenBracket):
     """A bracket on the Lipschitz constant of an observable H, with the proofs of both ends.
 
     Attributes:
@@ -116,18 +110,11 @@ class LipschitzCertificate:
             operator norm.
     """
 
-    lower: float
-    upper: float
     dims: Dims
     site: int
     observable: Array = field(repr=False)
     witness: Array = field(repr=False)
     site_terms: Array = field(repr=False)
-
-    @property
-    def value(self) -> float:
-        """The middle of the bracket."""
-        return (self.lower + self.upper) / 2
 
     @property
     def per_site(self) -> Array:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from qcaliper.kernels.packed import unpack
 from qcaliper.quantum.boundary import validate
 from qcaliper.quantum.dims import check_dimension, resolve_dims
 from qcaliper.quantum.layout import Operands, check_same_size, one_operand
-from qcaliper.quantum.matrices import from_spectrum, inner
+from qcaliper.quantum.matrices import add_split, from_spectrum, inner, trace_norm
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
 from qcaliper.runtime.display import Displayed
 from qcaliper.runtime.limits import W1_ITERATIONS, Limits
@@ -43,6 +44,7 @@ def w1(
     tol: float = 1e-6,
     max_iterations: int = W1_ITERATIONS,
     time_limit: float | None = None,
+    repair: bool = False,
     workers: int | None = None,
     progress: bool = True,
 ) -> W1Result:
@@ -55,6 +57,7 @@ def w1(
         dims: Local dimensions, site 0 leftmost. By default the inputs' own, or else qubits.
         tol: Stop once upper − lower ≤ tol · upper.
         max_iterations, time_limit: Stop sooner, with a wider bracket. Time is in seconds.
+        repair: Use the nearest states however far away they are.
         workers: Threads, which only large states use. By default one for each core.
         progress: Whether a solve that takes over two seconds reports on stderr.
 
@@ -65,7 +68,8 @@ def w1(
     limits = Limits.starting_now(tol, max_iterations, time_limit)
     first, second = one_operand(rho, "rho"), one_operand(sigma, "sigma")
     sites = w1_dims(first, second, dims)
-    (rho, moved_rho), (sigma, moved_sigma) = validate(first), validate(second)
+    rho, moved_rho = validate(first, force=repair)
+    sigma, moved_sigma = validate(second, force=repair)
     with Progress(enabled=progress) as status:
         result = solve_pair(rho, sigma, sites, limits, worker_count(workers), status)
         result.verify()
@@ -90,14 +94,17 @@ def solve_pair(
         return W1Result(0.0, 0.0, dims, rho, sigma, zeros, zeros[0].copy(), zeros.copy(), True, 0)
 
     def report(pool: Pool) -> None:
-        _, iterations, lower, upper = pool.problems[0]
+        _, iterations, lower, upper, _ = pool.problems[0]
         bracket = f", {norm * lower:.7g} to {norm * upper:.7g}" if upper < np.inf else ""
         status.show(f"W1: iteration {iterations}{bracket}")
 
-    sectors = common_sectors(target[None], dims)
+    sectors = common_sectors(target[None], dims, limits.tol)
     pool = solver.solve(target[None], sectors, limits, slots=1, workers=workers, after_slice=report)
     (parts,), (duals,), (observable,) = solver.kept_proofs(pool, sectors)
-    _, iterations, lower, upper = pool.problems[0]
+    _, iterations, lower, upper, neglected = pool.problems[0]
+    if neglected:
+        add_split(parts, unpack(target) - parts.sum(axis=0), dims)
+        upper = min(upper, 0.5 * trace_norm(parts).sum() * (1 + ROUNDING_SLACK))
     result = W1Result(
         lower=float(norm * lower),
         upper=float(norm * upper),

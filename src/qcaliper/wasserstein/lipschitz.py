@@ -76,7 +76,7 @@ def _solve(
     def report(pool: Pool) -> None:
         status.show(f"Lipschitz constant: iteration {pool.problems['iterations'].max()}")
 
-    sectors = common_sectors(targets[active], dims)
+    sectors = common_sectors(targets[active], dims, limits.tol)
     pool = solver.solve(
         targets[active],
         sectors,
@@ -88,7 +88,7 @@ def _solve(
     )
     parts, duals, _ = solver.kept_proofs(pool, sectors)
     lower, site, witness = 0.0, 0, np.zeros_like(observable)
-    for slot, (index, _, least, most) in enumerate(pool.problems):
+    for slot, (index, _, least, most, _) in enumerate(pool.problems):
         if norms[index] / most > lower:
             lower, site, witness = norms[index] / most, index, parts[slot, 0] / most
         if least > 0:

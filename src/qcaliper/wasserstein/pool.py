@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qcaliper.wasserstein.anderson import History, new_history
-from qcaliper.wasserstein.sectors import NEGLECTED, Sectors
+from qcaliper.wasserstein.sectors import Sectors
 from qcaliper.wasserstein.sites import Sites, site_tables
 
 FREE = -1
@@ -27,6 +27,7 @@ PROBLEM = np.dtype(
         ("iterations", np.intp),
         ("lower", float),
         ("upper", float),
+        ("neglected", float),  # A bound on the cost of what the sectors leave out.
     ]
 )
 
@@ -54,7 +55,6 @@ class Pool(NamedTuple):
     parts: int
     blocks: int  # Of each part.
     tol: float
-    neglected: float  # What the sectors may have left out of the upper bound.
     first_step: float
     targets: NDArray[np.float64]
     problems: NDArray[np.void]
@@ -90,7 +90,7 @@ def new_pool(
     length = parts * entries
     problems = np.zeros(len(targets), PROBLEM)
     problems["site"] = ALL_SITES if only_sites is None else only_sites
-    problems["upper"] = np.inf
+    problems["upper"], problems["neglected"] = np.inf, sectors.neglected_costs(targets)
     states = np.zeros(slots, _SLOT)
     states["problem"] = FREE
     point, clipped = np.zeros((slots, length)), np.zeros((slots, length))
@@ -100,9 +100,8 @@ def new_pool(
         parts=parts,
         blocks=blocks,
         tol=float(tol),
-        neglected=0.0 if sectors.is_whole else NEGLECTED,
         first_step=_FIRST_STEP / (parts * math.sqrt(len(sectors.labels))),
-        targets=sectors.reduced(targets).reshape(len(targets), entries),
+        targets=sectors.reduced(targets),
         problems=problems,
         admitted=np.zeros(1, np.intp),
         slots=states,

@@ -3,6 +3,9 @@
 Suppose that the target commutes with some products of diagonal unitaries, as it does if it keeps a
 parity or a number of excitations. Averaging a solution over them keeps it feasible and costs
 nothing, and likewise for complex conjugation. So the solver need only hold the diagonal blocks.
+
+Entries far below the tolerance, such as round-off, do not count against a symmetry. The most that
+they could cost is added to the upper bound.
 """
 
 import functools
@@ -14,9 +17,7 @@ import numpy as np
 from qcaliper.quantum.matrices import same_level_entries
 from qcaliper.quantum.types import Array, Dims
 
-# The most that the entries taken for round-off can add to the W1 norm of a normalised target.
-NEGLECTED = 1e-11
-
+_SHARE_OF_TOL = 0.01  # What the entries that are left out may add to the width of a bracket.
 _SMALLEST_WORTH_REDUCING = 16
 
 
@@ -32,22 +33,18 @@ class Sectors(NamedTuple):
         return cls(dims, (0,) * math.prod(dims), False)
 
     @property
-    def is_whole(self) -> bool:
-        return not (self.is_real or any(self.labels))
-
-    @property
     def blocks(self) -> Array:
         """The basis states of each block, padded with −1. Small sectors share a block."""
         return _packed_into_blocks(self.labels)
 
     def reduced(self, packed: Array) -> Array:
-        """The blocks of a stack of packed matrices, as (count, blocks, size, size)."""
+        """A row of flattened blocks for each of a stack of packed matrices."""
         if self.is_real:
             packed = 0.5 * (packed + packed.swapaxes(1, 2))
-        if not any(self.labels):
-            return packed[:, None]
-        rows, columns, is_held = self.entries()
-        return np.ascontiguousarray(packed[:, rows, columns] * is_held)
+        if any(self.labels):
+            rows, columns, is_held = self.entries()
+            packed = np.ascontiguousarray(packed[:, rows, columns] * is_held)
+        return packed.reshape(len(packed), math.prod(packed.shape[1:]))
 
     def expanded(self, blocks: Array) -> Array:
         """The whole matrices, from a last axis of flattened blocks."""
@@ -59,6 +56,14 @@ class Sectors(NamedTuple):
         packed[..., rows[is_held], columns[is_held]] = blocks[..., is_held.ravel()]
         return packed
 
+    def neglected_costs(self, packed: Array) -> Array:
+        """For each matrix, a bound on the W1 norm of what its blocks leave out: n·T ≤ n√D‖·‖₂/2."""
+        if self == Sectors.whole(self.dims):
+            return np.zeros(len(packed))
+        kept = self.expanded(self.reduced(packed))
+        norms = np.linalg.norm(packed - kept, axis=(1, 2))
+        return len(self.dims) * math.sqrt(len(self.labels)) / 2 * norms
+
     def entries(self) -> tuple[Array, Array, Array]:
         """For each entry of the blocks, its row, its column, and whether they share a sector."""
         rows, columns = np.broadcast_arrays(self.blocks[:, :, None], self.blocks[:, None])
@@ -66,30 +71,30 @@ class Sectors(NamedTuple):
         return rows, columns, (labels[rows] == labels[columns]) & (rows >= 0) & (columns >= 0)
 
 
-def common_sectors(targets: Array, dims: Dims) -> Sectors:
+def common_sectors(targets: Array, dims: Dims, tol: float) -> Sectors:
     """The finest sectors that suit every one of a stack of normalised, packed targets."""
     if math.prod(dims) < _SMALLEST_WORTH_REDUCING:
         return Sectors.whole(dims)
-    is_coupled, is_real = _patterns(targets, dims)
+    is_coupled, is_real = _patterns(targets, dims, tol)
     return Sectors(dims, _labels(is_coupled.any(axis=0).tobytes(), dims), bool(is_real.all()))
 
 
-def rows_by_sectors(targets: Array, dims: Dims) -> dict[Sectors, list[int] | slice]:
+def rows_by_sectors(targets: Array, dims: Dims, tol: float) -> dict[Sectors, list[int] | slice]:
     """The targets in groups, each with the sectors that it would have alone."""
     if math.prod(dims) < _SMALLEST_WORTH_REDUCING:
         return {Sectors.whole(dims): slice(None)}
     groups: dict[Sectors, list[int]] = {}
-    for row, (is_coupled, is_real) in enumerate(zip(*_patterns(targets, dims), strict=True)):
+    for row, (is_coupled, is_real) in enumerate(zip(*_patterns(targets, dims, tol), strict=True)):
         sectors = Sectors(dims, _labels(is_coupled.tobytes(), dims), bool(is_real))
         groups.setdefault(sectors, []).append(row)
     return dict(groups)
 
 
-def _patterns(targets: Array, dims: Dims) -> tuple[Array, Array]:
-    """Which entries are more than round-off, and which targets are real but for round-off."""
-    round_off = NEGLECTED / (len(dims) * math.prod(dims) ** 1.5)
+def _patterns(targets: Array, dims: Dims, tol: float) -> tuple[Array, Array]:
+    """Which entries are too large to leave out, and which targets are as good as real."""
+    negligible = _SHARE_OF_TOL * tol / (len(dims) * math.prod(dims) ** 1.5)
     imaginary = np.abs(targets - targets.swapaxes(1, 2)).max(axis=(1, 2), initial=0)
-    return np.abs(targets) > round_off, imaginary <= round_off
+    return np.abs(targets) > negligible, imaginary <= negligible
 
 
 @functools.lru_cache(maxsize=16)

@@ -130,11 +130,9 @@ def _admit(pool: Pool, s: int) -> None:
 def _project(pool: Pool, s: int, parts: NDArray[Any], level: float) -> None:
     """Project onto the constraints, their right-hand side times `level`; keep the multiplier."""
     index = pool.slots[s].problem
-    target, multiplier, only_site = (
-        pool.targets[index],
-        pool.multiplier[s],
-        pool.problems[index].site,
-    )
+    target = pool.targets[index]
+    multiplier = pool.multiplier[s]
+    only_site = pool.problems[index].site
     entries = len(target)
     if only_site != ALL_SITES:
         set_multiple(multiplier, level - dot(target, parts), target)
@@ -162,7 +160,7 @@ def _tighten_bracket(pool: Pool, s: int) -> None:
         lowest, highest = extremes(pool.spectra[first + pool.parts + k])
         width = larger(width, highest - lowest)
 
-    upper = 0.5 * trace_norms * (1 + ROUNDING_SLACK) + pool.neglected
+    upper = 0.5 * trace_norms * (1 + ROUNDING_SLACK) + problem.neglected
     if upper < problem.upper:
         problem.upper = upper
         set_multiple(pool.proofs[s, PARTS], 1.0, pool.candidates[s, PARTS])

@@ -22,9 +22,7 @@ def fields(result: Any) -> list[tuple[str, str]]:
     listed = [("Proven bracket", numbers.bracket(result.lower, result.upper) + remark)]
     if hasattr(result, "verdict"):
         listed.append(("Verdict on these measurements", result.verdict))
-    if getattr(result, "repair_distance", 0) > numbers.NOTABLE_REPAIR:
-        listed.append(("Repair", f"moved by {result.repair_distance:.3g}"))
-    return listed
+    return listed + numbers.repairs({"": getattr(result, "repair_distance", 0)}, unit="")
 
 
 def details(result: Any) -> list[Section]:

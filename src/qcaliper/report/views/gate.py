@@ -32,9 +32,8 @@ def fields(
             ("Choi states, W1", numbers.bracket(choi.lower, choi.upper, tol) + _remark(choi)),
             ("Choi states, trace distance", numbers.significant(choi.trace_distance)),
         ]
-    for name, moved in zip(["IDEAL", "ACTUAL"], result.repair_distance, strict=True):
-        if moved > numbers.NOTABLE_REPAIR:
-            listed.append((f"Repair of {name}", f"moved by {moved:.3g}"))
+    moves = dict(zip(["IDEAL", "ACTUAL"], result.repair_distance, strict=True))
+    listed += numbers.repairs(moves, unit="")
     if result.lower > 0:
         first, *others = _ket_lines(result.state, result.dims)
         listed += [("Worst input found", first), *(("", line) for line in others)]

@@ -11,19 +11,8 @@ from qcaliper.quantum.types import Array
 from qcaliper.report import figures, numbers
 from qcaliper.report.content import Section, Table
 from qcaliper.steering.parties import measuring_party_first, steered
-from qcaliper.steering.states.certificate import SteeringCertificate
 from qcaliper.steering.states.steerability import Steerability
 from qcaliper.steering.verdicts import Verdict
-
-_VERDICTS = {
-    Verdict.STEERABLE: "steerable from {} to {}",
-    Verdict.UNSTEERABLE: "unsteerable from {} to {}, for all projective measurements",
-    Verdict.UNDECIDED: "undecided from {} to {}",
-}
-
-
-def verdict_in_words(certificate: SteeringCertificate) -> str:
-    return _VERDICTS[certificate.verdict].format(*certificate.direction.split("->"))
 
 
 def title(result: Steerability) -> str:
@@ -31,14 +20,12 @@ def title(result: Steerability) -> str:
 
 
 def fields(result: Steerability) -> list[tuple[str, str]]:
-    listed = [
-        ("Verdict", verdict_in_words(result)),
+    return [
+        ("Verdict", result.verdict.in_words(result.direction)),
         ("Critical visibility", numbers.bracket(result.lower, result.upper)),
         *_grounds(result),
+        *numbers.repairs({"": result.repair_distance}),
     ]
-    if result.repair_distance > numbers.NOTABLE_REPAIR:
-        listed.append(("Repair", f"moved by {result.repair_distance:.3g} in trace distance"))
-    return listed
 
 
 def details(result: Steerability) -> list[Section]:

@@ -20,20 +20,16 @@ def fields(result: Any, tol: float = 1e-6) -> list[tuple[str, str]]:
         ("Proven bracket", numbers.bracket(result.lower, result.upper, tol)),
         ("Trace distance", numbers.significant(result.trace_distance)),
     ]
-    return listed + site_fields(result) + repair_fields(result.repair_distance, "AB")
+    return (
+        listed
+        + site_fields(result)
+        + numbers.repairs(dict(zip("AB", result.repair_distance, strict=True)))
+    )
 
 
 def site_fields(result: Any) -> list[tuple[str, str]]:
     distances = enumerate(result.marginal_distances)
     return [(f"Marginal, site {k}", marginal(distance, result.upper)) for k, distance in distances]
-
-
-def repair_fields(moves: Any, names: Any) -> list[tuple[str, str]]:
-    return [
-        (f"Repair of {name}", f"moved by {moved:.3g} in trace distance")
-        for name, moved in zip(names, moves, strict=True)
-        if moved > numbers.NOTABLE_REPAIR
-    ]
 
 
 def marginal(distance: float, upper: float) -> str:

@@ -19,7 +19,7 @@ def fields(result: W1Interval) -> list[tuple[str, str]]:
         ("Likeliest states", f"{result.estimate:#.4g}, an estimate that is biased upwards"),
         ("Their trace distance", f"{result.plug_in.trace_distance:#.4g}"),
         *w1.site_fields(result.plug_in),
-        *w1.repair_fields([result.repair_distance], ["the target"]),
+        *numbers.repairs({"the target": result.repair_distance}),
     ]
 
 

@@ -68,11 +68,9 @@ def _start_group(memory: Memory) -> None:
 @step
 def _evaluate(memory: Memory) -> None:
     """Find the dual value and the sum of the norms of the rows' residuals."""
-    entries, rows, numbers = (
-        len(memory.scratch.levels) ** 2,
-        lanes(memory.rows),
-        lanes(memory.numbers),
-    )
+    entries = len(memory.scratch.levels) ** 2
+    rows = lanes(memory.rows)
+    numbers = lanes(memory.numbers)
     numbers[at.VALUE] = inner(rows[at.TARGET], rows[at.DUAL], len(memory.schur))
     norms = zero_like(numbers[at.LEVEL])
     for r in range(len(memory.program.noise)):

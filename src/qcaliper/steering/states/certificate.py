@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from qcaliper.quantum.checks import (
+    ProvenBracket,
     require,
     require_bracket,
     require_small,
@@ -22,7 +23,7 @@ from qcaliper.steering.verdicts import Verdict, decide
 
 
 @dataclass(frozen=True, eq=False)
-class SteeringCertificate:
+class SteeringCertificate(ProvenBracket):
     """A bracket on the largest v at which v·ρ + (1 − v)·1/d⊗ρ_B is unsteerable.
 
     That is for all projective measurements by the first party of `direction`. Inside the proofs,
@@ -36,8 +37,6 @@ class SteeringCertificate:
         model: The proof of `lower`, or None if the state is nothing but noise.
     """
 
-    lower: float
-    upper: float
     dims: Dims
     direction: str
     uncertainty: float

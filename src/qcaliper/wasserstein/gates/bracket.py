@@ -27,12 +27,10 @@ class Bracket:
     """The bounds and the best covers so far, for the error with these Kraus operators."""
 
     def __init__(self, error: Array, dims: Dims, limits: Limits, status: Progress) -> None:
-        self._choi, self._dims, self._limits, self._status = (
-            choi_from_kraus(error),
-            dims,
-            limits,
-            status,
-        )
+        self._choi = choi_from_kraus(error)
+        self._dims = dims
+        self._limits = limits
+        self._status = status
         self.lower, self.upper = 0.0, math.inf
         self.covers: tuple[Cover, ...] = ()
         self._offer(tuple(map(NormBound, _tensor_factors(self._choi, dims))))

@@ -7,6 +7,7 @@ import numpy as np
 
 from qcaliper.quantum.checks import (
     PROOF_TOLERANCE,
+    ProvenBracket,
     require,
     require_bracket,
     require_hermitian,
@@ -22,7 +23,7 @@ ABSOLUTE_TOLERANCE = 1e-12  # The gate and the channel are exact only to round-o
 
 
 @dataclass(frozen=True, eq=False)
-class GateCertificate:
+class GateCertificate(ProvenBracket):
     """A bracket on the maximum over ρ of W1(UρU†, Σ KρK†).
 
     Attributes:
@@ -33,8 +34,6 @@ class GateCertificate:
         covers: They prove `upper`, one for each tensor factor of the error.
     """
 
-    lower: float
-    upper: float
     dims: Dims
     is_rate: bool
     gate: Array = field(repr=False)
@@ -43,11 +42,6 @@ class GateCertificate:
     observable: Array = field(repr=False)
     site_terms: Array = field(repr=False)
     covers: tuple[Cover, ...] = field(repr=False)
-
-    @property
-    def value(self) -> float:
-        """The middle of the bracket, which need not be narrow."""
-        return (self.lower + self.upper) / 2
 
     def verify(self) -> None:
         """Recheck both proofs, to 1e-10 of `upper` plus 1e-12. Raises `ProofError`."""

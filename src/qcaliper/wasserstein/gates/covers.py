@@ -21,7 +21,7 @@ from qcaliper.quantum.checks import (
 )
 from qcaliper.quantum.choi import identity_choi, restricted, tensor_product, trace_output
 from qcaliper.quantum.gates import PAULIS
-from qcaliper.quantum.matrices import kron, projector, spectral_modulus, transpose_second
+from qcaliper.quantum.matrices import all_products, projector, spectral_modulus, transpose_second
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.wasserstein.certificate import require_traceless_over
 
@@ -122,9 +122,7 @@ def _distance_if_unitary(choi: Array) -> float | None:
 
 def _pauli_errors(choi: Array, qubits: int) -> tuple[float, Array]:
     """The mean weight of the Pauli twirl's errors, and what the map has beyond that twirl."""
-    strings = PAULIS
-    for _ in range(qubits - 1):
-        strings = kron(strings[:, None], PAULIS).reshape(4 * len(strings), 2 * strings.shape[1], -1)
+    strings = all_products([PAULIS] * qubits)
     weights = functools.reduce(np.add.outer, [np.array([0, 1, 1, 1])] * qubits).ravel()
     vectors = strings.swapaxes(1, 2).reshape(len(strings), -1)
     shares = ((vectors.conj() @ choi) * vectors).sum(axis=1).real / len(choi)

@@ -103,6 +103,7 @@ def choi_distance(
     tol: float = 1e-6,
     max_iterations: int = W1_ITERATIONS,
     time_limit: float | None = None,
+    workers: int | None = None,
     progress: bool = True,
 ) -> W1Result:
     """W1 between the Choi states, whose sites are the inputs and then the outputs.
@@ -113,17 +114,18 @@ def choi_distance(
     1.11803
     """
     limits = Limits.starting_now(tol, max_iterations, time_limit)
-    return between_choi_states(
-        as_comparison(u, v, dims, form, ("u", "v")), limits, progress=progress
-    )
+    pair = as_comparison(u, v, dims, form, ("u", "v"))
+    return between_choi_states(pair, limits, workers, progress=progress)
 
 
-def between_choi_states(pair: Comparison, limits: Limits, *, progress: bool) -> W1Result:
+def between_choi_states(
+    pair: Comparison, limits: Limits, workers: int | None, *, progress: bool
+) -> W1Result:
     rho, sigma = (
         choi_from_kraus(kraus) / len(pair.gate) for kraus in (pair.gate[None], pair.kraus)
     )
     with Progress(enabled=progress) as status:
-        result = solve_pair(rho, sigma, pair.dims * 2, limits, worker_count(None), status)
+        result = solve_pair(rho, sigma, pair.dims * 2, limits, worker_count(workers), status)
         result.verify()
     return replace(result, repair_distance=pair.repair_distance)
 

@@ -14,7 +14,7 @@ import scipy.sparse as sp
 import scs
 
 from qcaliper.kernels.packed import pack, unpack
-from qcaliper.quantum.matrices import nontrivial_part, positive_part, transpose_second
+from qcaliper.quantum.matrices import add_split, nontrivial_part, positive_part, transpose_second
 from qcaliper.quantum.types import Array, Dims
 from qcaliper.wasserstein.gates.covers import Splitting
 
@@ -63,10 +63,7 @@ def _made_exact(splitting: Splitting, difference: Array, dims: Dims) -> Splittin
     maps, n = splitting.maps, len(dims)
     parts = maps[:, 0] - maps[:, 1]
     exact = np.array([nontrivial_part(part, dims * 2, n + i) for i, part in enumerate(parts)])
-    missing = difference - exact.sum(axis=0)
-    for site in range(n):
-        share = nontrivial_part(missing, dims * 2, n + site)
-        exact[site], missing = exact[site] + share, missing - share
+    add_split(exact, difference - exact.sum(axis=0), dims * 2)
     raised = positive_part(residuals := exact - parts)
     positive = splitting.positive + np.stack([raised, raised - residuals], axis=1)
     return Splitting(splitting.sites, positive, splitting.transposed)
