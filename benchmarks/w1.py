@@ -1,10 +1,12 @@
 """W1 against general solvers, on two cores, at large sizes and from the command line."""
 
-import math
+import itertools
 import tempfile
+import time
 
 import cyclopts
 import numpy as np
+from scipy.linalg import expm
 from threadpoolctl import threadpool_limits
 
 import qcaliper as qc
@@ -93,29 +95,41 @@ def two_cores():
     print_row("Two workers against one", *(f"{gain:.2f}×" for gain in gains))
 
 
+def xxz_state(qubits, anisotropy):
+    """Of an open chain at β = 1. It is real, and keeps the number of excitations."""
+    words = ("i" * k + 2 * p + "i" * (qubits - k - 2) for k in range(qubits - 1) for p in "xyz")
+    terms = (qc.named_gate(f"pauli:{w}") * (anisotropy if "z" in w else 1) for w in words)
+    return qc.nearest_state(expm(-sum(terms)))
+
+
+LARGE_PAIRS = {
+    "random pure": lambda qubits: pairs(qubits, 2)[:, 0],
+    "random full rank": lambda qubits: pairs(qubits, 2)[:, 1],
+    "GHZ and W": lambda qubits: (qc.ghz_state(qubits), qc.w_state(qubits)),
+    "XXZ Gibbs states": lambda qubits: (xxz_state(qubits, 0.5), xxz_state(qubits, 1.5)),
+}
+
+
 @app.command
 def large():
     """Single calls on all cores, each in its own process."""
     print_header("Qubits", "Pair", "`tol`", "Iterations", "Time", "Peak memory")
-    for n, tol in [(8, 1e-4), (10, 1e-2)]:
-        for index, kind in enumerate(["pure", "full rank"]):
-            call = ("-m", "benchmarks.w1", "solve", str(n), str(index), str(tol))
-            elapsed, peak, iterations = in_own_process(*call)
-            print_row(
-                n,
-                kind,
-                f"1e{math.log10(tol):.0f}",
-                iterations,
-                duration(elapsed),
-                f"{peak / 1e9:.2f} GB",
-            )
+    for (n, exponent), kind in itertools.product([(8, -4), (10, -2)], LARGE_PAIRS):
+        _, peak, printed = in_own_process(
+            "-m", "benchmarks.w1", "solve", str(n), kind, f"1e{exponent}"
+        )
+        iterations, elapsed = printed.split()
+        print_row(
+            n, kind, f"1e{exponent}", iterations, duration(float(elapsed)), f"{peak / 1e9:.2f} GB"
+        )
 
 
 @app.command(show=False)
-def solve(qubits: int, index: int, tol: float):
-    result = qc.w1(*pairs(qubits, 2)[:, index], tol=tol)
+def solve(qubits: int, kind: str, tol: float):
+    pair, start = LARGE_PAIRS[kind](qubits), time.perf_counter()
+    result = qc.w1(*pair, tol=tol)
     assert result.converged
-    print(result.iterations)
+    print(result.iterations, time.perf_counter() - start)
 
 
 @app.command
@@ -139,7 +153,9 @@ def everything():
     """All four tables, in about twenty minutes."""
     print_environment()
     qc.w1(*pairs(2, 2)[:, 0])
-    qc.w1("ghz:2:9", "zero:2:9")  # Compiles the path for large matrices too.
+    qc.w1(
+        *qc.random_state(81, count=2, seed=0), (9, 9), tol=0.1
+    )  # Compiles the path for large matrices too.
     for benchmark in [large, against_peers, two_cores, start_up]:
         benchmark()
 

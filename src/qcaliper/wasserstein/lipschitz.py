@@ -47,7 +47,7 @@ def lipschitz(
     """The quantum Lipschitz constant, as a bracket whose proofs have been checked.
 
     ‖H‖_L = 2 max_i min_K ‖H − 1_i⊗K‖, so that |Tr H(ρ − σ)| ≤ ‖H‖_L · W1(ρ, σ). The observable
-    is a Hermitian matrix, or a QuTiP or Qiskit operator. The other arguments are those of `w1`.
+    is a Hermitian matrix, or a QuTiP or Qiskit operator. The other arguments are as for `w1`.
 
     >>> hamming_weight = np.diag([0, 1, 1, 2])
     >>> print(f"{lipschitz(hamming_weight).value:.5f}")
