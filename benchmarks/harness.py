@@ -33,10 +33,12 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def in_own_process(*arguments, environment=None):
+def in_own_process(*arguments, environment=None, folder=None):
     """Run Python; return the wall time, the peak memory in bytes and what it printed."""
     command = [sys.executable, "-c", _MEASURED, *arguments]
-    output = subprocess.check_output(command, env=os.environ | (environment or {}), text=True)
+    output = subprocess.check_output(
+        command, env=os.environ | (environment or {}), cwd=folder, text=True
+    )
     *printed, measures = output.splitlines()
     elapsed, peak = map(float, measures.split())
     return elapsed, peak * (1 if sys.platform == "darwin" else 1024), "\n".join(printed).strip()

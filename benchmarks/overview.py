@@ -2,6 +2,7 @@
 
 import gc
 import tracemalloc
+import typing
 
 import cyclopts
 import numpy as np
@@ -18,6 +19,31 @@ from benchmarks.harness import (
     ratio,
     settled_seconds,
 )
+from qcaliper.cli import study
+
+COMMANDS = [
+    "w1 qubits#.npy ghz:3",
+    "w1 counts#.csv zero:2",
+    "w1 ghz:4 w:4 --report w1.html",
+    "predict qubits#.npy ghz:3",
+    "predict qutrits#.npy",
+    "steer qutrits#.npy --save proofs#.npz",
+    "steer qutrits#.npy --screen",
+    "steer counts#.csv",
+    "steer werner:2:0.9 --settings 2 --plan-for 0.01",
+    "verify proofs#.npz",
+    "gate iswap amplitude-damping:0.01",
+    "dataset pairs# --qubits 2 --rows #000",
+    "train pairs# --out w1-#.npz",
+    "dataset states# --task steering --families noisy-pure --settings 2 --rows #000",
+    "train states# --out steering#.npz",
+    "vqc train table#.tsv --out vqc#.npz",
+    "vqc predict table#.tsv --model vqc#.npz",
+    "vqc evaluate table#.tsv --model vqc#.npz",
+    "vqc evaluate table#.tsv --route pca",
+    "vqc export vqc#.npz",
+    *(f"study {name} --quick" for name in typing.get_args(study.Name)),
+]
 
 app = cyclopts.App()
 
@@ -55,9 +81,18 @@ def functions(matching: str = ""):
         )
 
 
+def write_counts(path, counts):
+    rows = (
+        f"{''.join(setting)},{outcome:0{len(setting)}b},{count}\n"
+        for setting, row in zip(counts.settings, counts.table, strict=True)
+        for outcome, count in enumerate(row)
+    )
+    path.write_text("".join(rows))
+
+
 @app.command
 def commands():
-    """Whole processes on all cores, on a file and on one ten times as long."""
+    """Whole processes on all cores. In a line, # is 1 and then 10, and scales the input."""
     folder = inputs.scratch("files")
     folder.mkdir()
     for scale in (1, 10):
@@ -65,35 +100,27 @@ def commands():
         np.save(
             folder / f"qutrits{scale}.npy", qc.random_state(9, rank=3, count=10 * scale, seed=0)
         )
+        write_counts(folder / f"counts{scale}.csv", qc.simulate_counts("bell", 500 * scale, seed=0))
         inputs.write_messages(folder / f"table{scale}.tsv", 1000 * scale)
-    lines = [
-        "w1 qubits#.npy ghz:3",
-        "predict qubits#.npy ghz:3",
-        "steer qutrits#.npy --save proofs#.npz",
-        "steer qutrits#.npy --screen",
-        "verify proofs#.npz",
-        "gate iswap amplitude-damping:0.0#",
-        "dataset set#.d --qubits 2 --rows #000",
-        "train set#.d --out model#.npz",
-        "vqc train table#.tsv --out vqc#.npz",
-        "vqc predict table#.tsv --model vqc#.npz",
-        "vqc evaluate table#.tsv --route pca",
-    ]
-    print_header("Command", "Time", "At 10×", "Memory at 10×")
-    for line in lines:
-        runs = []
-        for scale in ("1", "10"):
-            words = [str(folder / w) if "#." in w else w for w in line.split()]
-            runs.append(in_own_process("-m", "qcaliper", *(w.replace("#", scale) for w in words)))
-        times = (duration(run[0]) for run in runs)
-        print_row(f"`{line.replace('#', '1')}`", *times, f"{runs[1][1] / 1e6:.0f} MB")
+
+    def run(line, scale):
+        words = line.replace("#", scale).split()
+        return in_own_process("-m", "qcaliper", *words, folder=folder)
+
+    print_header("Command", "Time", "At 10×", "Peak memory")
+    for line in COMMANDS:
+        runs = [run(line, scale) for scale in (("1", "10") if "#" in line else ("1",))]
+        first, *larger = (duration(elapsed) for elapsed, _, _ in runs)
+        print_row(
+            f"`{line.replace('#', '1')}`", first, "".join(larger), f"{runs[-1][1] / 1e6:.0f} MB"
+        )
 
 
 @app.default
 def everything():
     print_environment()
-    commands()
     functions()
+    commands()
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 import qcaliper as qc
 from benchmarks.harness import duration, in_own_process, print_header, print_row, ratio, seconds
-from qcaliper.vqc import VQC, ForestFilter, make_route
+from qcaliper.vqc import VQC, make_route
 from qcaliper.vqc.readouts import Targets
 from qcaliper.vqc.routes import ROUTES
 from qcaliper.vqc.simulators import new_simulator
@@ -109,9 +109,7 @@ def one_fold(table: Path, route: str, factor: int):
         first, second = texts[row, 0].split(), rng.choice(by_class[labels[row]]).split()
         texts[row] = " ".join(first[: len(first) // 2 + 1] + second[len(second) // 2 :])
     seen = rng.random(len(labels)) < 2 / 3
-    model = make_route(route, layout=samples.layout, random_state=0)
-    if route != "pca":
-        model.set_params(reduce__forest=ForestFilter(workers=1, random_state=0))
+    model = make_route(route, layout=samples.layout, random_state=0, workers=1)
     with threadpool_limits(1):
         print(seconds(lambda: model.fit(texts[seen], labels[seen]).predict(texts[~seen])))
 

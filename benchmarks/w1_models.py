@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 import qcaliper as qc
 from benchmarks.harness import duration, print_header, print_row, ratio, seconds
-from qcaliper.datasets.pairs import FAMILIES, draw_pairs, family_names
+from qcaliper.datasets.pairs import draw_pairs, family_names
 from qcaliper.learn import (
     PairFeatures,
     W1Estimates,
@@ -56,8 +56,10 @@ def accuracy():
         score = judged(W1Surrogate.pretrained(qubits), pairs)
         columns[qubits] = {name: brief(score(names == name)) for name in np.unique(names)}
         columns[qubits] |= {"All": brief(score()), "R²": f"{score().r2:.5f}"}
+        _, pairs = fresh(qubits, count // 5, "measured")
+        columns[qubits]["measured"] = brief(judged(W1Surrogate.pretrained(qubits), pairs)())
     print_header("Qubits", *columns)
-    for name in [*FAMILIES, "All", "R²"]:
+    for name in [*family_names("all", 2), "All", "R²", "measured"]:
         print_row(name, *(column.get(name, "") for column in columns.values()))
 
 
@@ -113,6 +115,12 @@ def other_inputs(ions: Path | None = None):
             3,
             (states, qc.nearest_state(qc.from_pauli_coefficients(means))),
         )
+    noisy = 0.9 * qc.nearest_state("ghz:3") + 0.1 * qc.random_state(8, count=1000, seed=rng)
+    cases["GHZ with 10% of a random state, against GHZ"] = 3, (noisy, "ghz:3")
+    cases["Rank-2 states against GHZ"] = (
+        3,
+        (qc.random_state(8, rank=2, count=1000, seed=rng), "ghz:3"),
+    )
     if ions is not None:
         cases["Trapped ions"] = (
             3,

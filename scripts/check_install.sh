@@ -16,4 +16,8 @@ fi
 uv venv --quiet environment
 uv pip install --quiet --link-mode copy --python environment "$1"
 chmod -R a-w environment
-XDG_CACHE_HOME="$scratch/cache" environment/bin/python "$checkout/scripts/smoke_test.py"
+bound=()
+if [ "$(id -u)" -eq 0 ]; then  # Permissions bind root only once it gives up overriding them.
+    bound=(setpriv --bounding-set -dac_override --inh-caps -dac_override)
+fi
+XDG_CACHE_HOME="$scratch/cache" "${bound[@]}" environment/bin/python "$checkout/scripts/smoke_test.py"

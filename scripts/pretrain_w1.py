@@ -19,11 +19,13 @@ DATA = {
 
 
 def main(folder: Path, *qubits: int):
-    """Label pairs into FOLDER, which needs 7 GB and lets a run resume, and train on them."""
+    """Label pairs into FOLDER, which needs 9 GB and lets a run resume, and train on them."""
     for n in qubits or DATA:
         rows, tol = DATA[n]
+        measured = qc.W1Pairs(n, ["measured"], tol=tol, seed=1)
         model, scores = train_w1_surrogate(
-            qc.make_dataset(folder / str(n), qc.W1Pairs(n, tol=tol), rows)
+            qc.make_dataset(folder / str(n), qc.W1Pairs(n, tol=tol), rows),
+            qc.make_dataset(folder / f"{n}-measured", measured, rows // 4),
         )
         model.save(PRETRAINED / f"w1-{n}.npz")
         print(n, scores)

@@ -11,6 +11,7 @@ from qcaliper.learn import SteeringSurrogate, W1Surrogate, published_regressors
 from qcaliper.vqc import TextFeatures, make_route
 
 assert Path(qc.__file__).is_relative_to(sys.prefix), "this is not the installed copy"
+assert not os.access(Path(qc.__file__).parent, os.W_OK), "the installed copy is not read-only"
 
 assert abs(qc.w1("ghz:3", "zero:3").value - (1 + 0.5**0.5)) < 1e-5
 assert qc.steerability("isotropic:3:0.6", settings=3).verdict == "steerable"
@@ -29,7 +30,6 @@ try:
     published_regressors()
 except qc.InputError as error:
     message = str(error)
-assert "pip install 'qcaliper[zoo]'" in message
+assert "pip install '.[zoo]'" in message
 
-is_locked = not os.access(Path(qc.__file__).parent, os.W_OK)
-print(f"qcaliper works on Python {sys.version.split()[0]}{', read-only' * is_locked}.")
+print(f"qcaliper works on Python {sys.version.split()[0]}, read-only.")

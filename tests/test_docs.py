@@ -4,6 +4,7 @@ import doctest
 import re
 import runpy
 import shlex
+from inspect import isfunction
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,13 @@ def test_every_public_name_imports_and_is_in_the_manual(package):
 
 def test_the_api_reference_is_current():
     assert (ROOT / "docs" / "api.md").read_text(encoding="utf-8") == reference()
+
+
+@pytest.mark.parametrize(
+    "package", [qcaliper, qcaliper.learn, qcaliper.vqc], ids=lambda p: p.__name__
+)
+def test_the_overview_times_every_public_function(package):
+    cases = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("benchmarks/cases/*.py"))
+    public = {name: getattr(package, name) for name in package.__all__}
+    wanted = [name for name, value in public.items() if isfunction(value) or hasattr(value, "fit")]
+    assert [name for name in wanted if not re.search(rf"\.{name}\b", cases)] == []

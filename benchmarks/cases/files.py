@@ -36,3 +36,9 @@ def _(count):
 def _(count):
     path = write_messages(scratch("messages.tsv"), count)
     return lambda: qc.read_samples(path), {}
+
+
+@case("read_channel", 100, "Kraus operators on 5 qubits")
+def _(count):
+    np.save(path := scratch("kraus.npy"), qc.random_unitary(32, count=count) / count**0.5)
+    return lambda: qc.read_channel(path), {"`np.load`": timed(lambda: np.load(path))}

@@ -2,6 +2,8 @@
 
 import functools
 
+from matplotlib import pyplot
+
 import qcaliper as qc
 from benchmarks import cvxpy_peers
 from benchmarks.cases.inputs import SEED, gibbs
@@ -37,3 +39,17 @@ def _(count):
         functools.partial(qc.shots_for_steering, progress=False),
         qc.random_ket(4, count=count, seed=SEED),
     ), {}
+
+
+@case("simulate_counts", 1, "5-qubit data sets")
+def _(count):
+    return each(lambda rho: qc.simulate_counts(rho, 500), gibbs(5, count)), {}
+
+
+@case("plot", 1, "figures")
+def _(count):
+    def plot(result):
+        result.plot().canvas.draw()
+        pyplot.close()
+
+    return each(plot, [qc.w1("ghz:4", "w:4")] * count), {}

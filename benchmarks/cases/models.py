@@ -57,10 +57,41 @@ def _(count):
     return lambda: learn.PairFeatures().fit_transform(pairs), {}
 
 
-@case("EllipsoidFeatures", 1000, "states")
-def _(count):
+@case("EntryFeatures", 1000, "states", learn.EntryFeatures)
+@case("EllipsoidFeatures", 1000, "states", learn.EllipsoidFeatures)
+def _(features, count):
     states = FAMILIES["dephased"](count, np.random.default_rng(SEED))
-    return lambda: learn.EllipsoidFeatures().transform(states), {}
+    return lambda: features().transform(states), {}
+
+
+@case("published_classifiers", 100, "rows", learn.published_classifiers)
+@case("published_regressors", 100, "rows", learn.published_regressors)
+def _(models, count):
+    table = np.random.default_rng(SEED).normal(size=(count, 16))
+    labels = (table[:, 0] * table[:, 1] > 0).astype(int)
+    return lambda: [model.fit(table, labels) for model in models().values()], {}
+
+
+@case("make_dataset, steering", 80, "states")
+def _(count):
+    recipe = qc.SteeringStates(["dephased"], settings=3, seed=SEED)
+    return lambda: qc.make_dataset(scratch("set"), recipe, count, workers=1, progress=False), {}
+
+
+@case("open_dataset and Dataset.columns", 10_000, "2-qubit pairs")
+def _(count):
+    folder = qc.make_dataset(scratch("set"), qc.W1Pairs(2, label="trace-distance"), count).folder
+    return lambda: qc.open_dataset(folder).columns("rho", "label"), {}
+
+
+@case("surrogates, save and load", 1, "of each")
+def _(count):
+    def round_trip(model):
+        model.save(path := scratch("model.npz"))
+        return type(model).load(path)
+
+    models = [learn.W1Surrogate.pretrained(4), learn.SteeringSurrogate.pretrained()]
+    return each(round_trip, models * count), {}
 
 
 @case("make_route, pca", 1000, "unbalanced messages", "pca")
@@ -68,9 +99,7 @@ def _(count):
 @case("make_route, votes", 1000, "unbalanced messages", "votes")
 def _(route, count):
     texts, labels = messages(count)
-    model = vqc.make_route(route, random_state=SEED)
-    if route != "pca":
-        model.set_params(reduce__forest=vqc.ForestFilter(workers=1))
+    model = vqc.make_route(route, random_state=SEED, workers=1)
     return lambda: model.fit(vqc.TextFeatures().transform(texts), labels), {}
 
 
@@ -89,3 +118,28 @@ def _(count):
     rng = np.random.default_rng(SEED)
     reads = ["".join(rng.choice(list("ACGT"), length)) for length in rng.integers(50, 500, count)]
     return lambda: vqc.DNAFeatures().fit_transform(reads), {}
+
+
+@case("VQC, predict and export", 10_000, "samples on 6 qubits")
+def _(count):
+    angles = np.random.default_rng(SEED).uniform(0, 3, (count, 6))
+    model = vqc.VQC(feature_map="zz", random_state=SEED).fit(angles[:99], angles[:99, 0] > 1)
+    return lambda: (model.predict(angles), model.to_qasm(), model.to_qiskit()), {}
+
+
+@case("GroupedVotes", 1000, "rows of 50 numbers", vqc.GroupedVotes)
+@case("LeafEmbedding", 1000, "rows of 50 numbers", vqc.LeafEmbedding)
+@case("ForestFilter", 1000, "rows of 50 numbers", vqc.ForestFilter)
+@case("PrincipalComponents", 1000, "rows of 50 numbers", vqc.PrincipalComponents)
+@case("AngleScaler", 1000, "rows of 50 numbers", vqc.AngleScaler)
+def _(stage, count):
+    """A forest has every core here."""
+    table = np.random.default_rng(SEED).normal(size=(count, 50))
+    return lambda: stage().fit_transform(table, table[:, :3].sum(axis=1) > 2), {}
+
+
+@case("TableFeatures", 5000, "rows of a number, a category and text")
+def _(count):
+    texts, labels = messages(count)
+    table = np.array([range(count), labels.astype(str), texts], object).T
+    return lambda: vqc.TableFeatures(["number", "category", "text"]).fit_transform(table), {}

@@ -94,3 +94,20 @@ def _(count):
         return unbiased, qc.platonic_measurements("dodecahedron"), qc.spin_measurements(np.eye(3))
 
     return each(build, range(count)), {}
+
+
+@case("from_pauli_coefficients", 1000, "4-qubit states")
+def _(count):
+    coefficients = qc.pauli_coefficients(gibbs(4, count))
+    return lambda: qc.from_pauli_coefficients(coefficients), {}
+
+
+@case("random_product_state", 1000, "4-qubit states", qc.random_product_state)
+@case("random_ket", 1000, "4-qubit states", qc.random_ket)
+def _(draw, count):
+    return lambda: draw((2,) * 4, count=count), {}
+
+
+@case("gell_mann_matrices", 1, "sets for 16 levels")
+def _(count):
+    return each(qc.gell_mann_matrices, [16] * count), {}

@@ -47,3 +47,9 @@ def _(function, sign, count):
 def _(count):
     states = FAMILIES["bell-diagonal"](count, np.random.default_rng(SEED))
     return each(lambda rho: qc.steerability(rho, progress=False), states), {}
+
+
+@case("random_measurements and assemblage", 20, "states of 4×3")
+def _(count):
+    states = qc.random_state(12, count=count, seed=SEED)
+    return each(lambda rho: qc.assemblage(rho, qc.random_measurements(4, 5)), states), {}

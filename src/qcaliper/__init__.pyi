@@ -7,6 +7,7 @@ from .errors import InputError as InputError
 from .errors import ProofError as ProofError
 from .io.certificates import load_certificates as load_certificates
 from .io.certificates import save_certificates as save_certificates
+from .io.samples import Samples as Samples
 from .io.samples import read_samples as read_samples
 from .io.states import read_channel as read_channel
 from .io.states import read_state as read_state
@@ -16,6 +17,7 @@ from .lab.reading import read_counts as read_counts
 from .lab.steering_evidence import SteeringEvidence as SteeringEvidence
 from .lab.steering_evidence import shots_for_steering as shots_for_steering
 from .lab.steering_evidence import steering_from_counts as steering_from_counts
+from .lab.tomography import Reconstruction as Reconstruction
 from .lab.tomography import reconstruct_state as reconstruct_state
 from .lab.w1_interval import W1Interval as W1Interval
 from .lab.w1_interval import w1_from_counts as w1_from_counts

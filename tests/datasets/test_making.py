@@ -140,5 +140,5 @@ def test_a_later_version_is_refused(tmp_path):
 
 def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(qc.InputError, match=r"pip install 'qcaliper\[cluster\]'"):
+    with pytest.raises(qc.InputError, match=r"pip install '\.\[cluster\]'"):
         qc.make_dataset(tmp_path, RECIPE, 10, scheduler="tcp://127.0.0.1:1")

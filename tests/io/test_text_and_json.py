@@ -133,6 +133,7 @@ def test_gates_in_parts_are_told_apart_by_unitarity(read):
         ("0.5,0,0\n0,O.5,0\n0,0,0", "Line 2 .* 'O.5'"),
         ("0.5,,0\n0,0.5,0\n0,0,0", "Line 1 .* '' is not"),
         ("0.5 0\nsee note\n0 0.5", "Line 2 .* not a row"),
+        ("0.5,(0.1)\n(0.1),0.5", "Line 1 .* may be negative"),
         ("0.5 nan\n0 0.5", "NaN"),
         ("1 2 3 4\n5 6 7 9", "neither reading is Hermitian"),
         ("setting,outcome,count\nX,0,5", "holds counts"),

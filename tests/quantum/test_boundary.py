@@ -89,7 +89,7 @@ def test_rounded_pure_states_become_states(seed, size, digits):
 @pytest.mark.parametrize(
     ("value", "message"),
     [
-        (np.eye(4), r"sigma is not a state: its trace is 4\. .* 1\.5 .*nearest_state.*--repair"),
+        (np.eye(4), r"sigma is not a state: its trace is 4\. .* 1\.5 .*--repair.*nearest_state"),
         (np.diag([1.2, -0.2, 0, 0]), r"negative eigenvalues down to -0\.2"),
         (np.eye(4) / 4 + np.eye(4, k=1), "not Hermitian"),
         (np.zeros((4, 4)), "trace is 0"),

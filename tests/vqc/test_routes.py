@@ -152,3 +152,13 @@ def test_a_column_of_decimals_leaves_the_counts_beside_it_alone():
 def test_categories_of_one_character_count():
     table = vqc.TableFeatures(["category", "category"]).fit_transform([["a", "+"], ["A", "a"]])
     assert (table @ table.T).toarray().tolist() == [[2, 1], [1, 2]]
+
+
+@pytest.mark.parametrize("route", ["votes", "leaves", "pca"])
+def test_the_number_of_workers_changes_nothing(route):
+    table = np.random.default_rng(0).normal(size=(60, 8))
+    default, serial = (
+        vqc.make_route(route, 6, random_state=0, workers=workers).fit(table, table[:, 0] > 0)
+        for workers in (None, 1)
+    )
+    np.testing.assert_array_equal(default.predict_proba(table), serial.predict_proba(table))

@@ -90,3 +90,11 @@ def test_an_early_stop_still_knows_the_trace_distance():
     early = qc.w1_batch(rhos, "bell", max_iterations=1)
     assert (early.lower >= qc.trace_distance(rhos, "bell") - 1e-11).all()
     assert (early.lower <= qc.w1_batch(rhos, "bell").upper).all()
+
+
+@pytest.mark.parametrize("kets", [True, False])
+def test_the_order_of_a_stack_in_memory_changes_no_bit(kets):
+    draw = qc.random_ket if kets else qc.random_state
+    rhos, sigmas = (np.asfortranarray(draw(16, count=3, seed=seed)) for seed in (0, 1))
+    one, many = (qc.w1_batch(rhos, sigmas, workers=workers) for workers in (1, 4))
+    np.testing.assert_array_equal(one.upper, many.upper)

@@ -93,6 +93,14 @@ def test_a_symmetry_that_is_broken_by_little_leaves_the_proofs_whole(dims, size)
         assert constant.lower <= rough.upper <= rough.lower / (1 - tol)
 
 
+@pytest.mark.parametrize("size", [1e-8, 1e-6, 1e-5])
+@pytest.mark.parametrize("dims", [(16,), (4, 4)])
+def test_a_rough_lipschitz_constant_of_a_nearly_diagonal_observable(dims, size):
+    observable = np.diag(np.arange(16) ** 2 / 225) + size * (1 - np.eye(16))
+    rough, exact = (qc.lipschitz(observable, dims, tol=tol) for tol in (0.1, 1e-8))
+    assert rough.lower <= exact.value <= rough.upper
+
+
 def test_round_off_does_not_hide_the_symmetry_of_close_states():
     difference = 1e-4 * (matrix("w:4") - matrix("mixed:4"))
     noise = 1e-16 * qc.random_state(16, seed=0)

@@ -30,6 +30,11 @@ def refuse_options(reason: str, **given: object) -> None:
             raise InputError(f"--{name.replace('_', '-')} is not for {reason}.")
 
 
+def unless_default(value: object, default: object) -> object:
+    """For `refuse_options`: an option counts as given if it differs from its default."""
+    return None if value == default else value
+
+
 def operation_argument(text: str) -> str | Array:
     """The name of a gate or of noise as it stands, or the matrices in a file."""
     if GATE_NAMES.knows(text) or NOISE_NAMES.knows(text):

@@ -64,7 +64,7 @@ def dataset(
     from qcaliper.datasets.store import open_dataset
 
     options: dict[str, Any] = {
-        "families": families.replace(",", " ").split(),
+        "families": families,
         "label": label,
         "seed": seed,
     }

@@ -80,20 +80,29 @@ def steer(
 
     reports.check(report)
     sites = arguments.dims_argument(dims)
-    if holds_counts(state):
-        from qcaliper.cli import counts
-
-        arguments.refuse_options("counts", settings=settings, uncertainty=uncertainty, save=save)
-        arguments.refuse_options("counts", repair=repair, screen=screen, plan_for=plan_for)
-        counts.examine(
-            state, bases, sites, {"direction": direction, "seed": seed}, report, as_json=json
-        )
-        return
-    arguments.refuse_options("states, only for counts", bases=bases)
     if not screen:
         arguments.refuse_options(
             "use without --screen", model=model, least_probability=least_probability
         )
+    if holds_counts(state):
+        from qcaliper.cli import counts
+
+        arguments.refuse_options(
+            "counts",
+            settings=settings,
+            effort=arguments.unless_default(effort, "decide"),
+            method=arguments.unless_default(method, "auto"),
+            uncertainty=uncertainty,
+            time_limit=time_limit,
+            repair=repair,
+            screen=screen,
+            plan_for=plan_for,
+            save=save,
+        )
+        testing = {"direction": direction, "seed": seed}
+        counts.examine(state, bases, sites, testing, report, as_json=json)
+        return
+    arguments.refuse_options("states, only for counts", bases=bases)
     if save is not None:
         check_certificate_path(save)
     given = arguments.state_argument(state)

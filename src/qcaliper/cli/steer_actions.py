@@ -66,7 +66,7 @@ def examine_stack(
     indices = ranking.promising if ranking else range(len(given.array))
 
     def search(index: int, _: Checkpoint) -> list[Steerability]:
-        return [steerability(given.entry(index), **options, progress=False)]
+        return [steerability(given.entry(index), **options, progress=len(indices) == 1)]
 
     with Progress(enabled=True) as status:
         counter = status.counter("Steering", "states", len(indices))

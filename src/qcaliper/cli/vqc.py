@@ -45,7 +45,7 @@ class Route:
     qubits
         By default 4, or the number of classes if that is more. Up to 128, or 20 with the ZZ map.
     published
-        Use the paper's protocol: min-max angles, COBYLA, and qubit 0 as the class.
+        Use the published protocol: min-max angles, COBYLA, and qubit 0 as the class.
     feature_map
         By default `ry`, or `zz` for the published PCA route.
     reps
@@ -54,6 +54,8 @@ class Route:
         Weight the classes equally in the circuit's loss.
     seed
         Of the forest, the first weights and the folds.
+    workers
+        Threads that grow the forest. By default, one for each core.
     """
 
     route: Literal["votes", "leaves", "pca"] = "votes"
@@ -63,6 +65,7 @@ class Route:
     reps: int = 2
     balanced: bool = False
     seed: int = 0
+    workers: int | None = None
 
 
 ColumnOptions = Annotated[Columns, Parameter(name="*")]
@@ -102,7 +105,7 @@ def evaluate(
     /,
     *,
     model: Path | None = None,
-    folds: int = 5,
+    folds: int | None = None,
     columns: ColumnOptions = FOUND,
     route: RouteOptions = DEFAULT_ROUTE,
     json: bool = False,
@@ -116,15 +119,18 @@ def evaluate(
     model
         A file from `train`, in place of the options of a route.
     folds
-        They are stratified, with duplicates kept on one side.
+        5 by default. They are stratified, with duplicates kept on one side.
     json
         Print the scores as JSON.
     """
-    from qcaliper.cli import vqc_actions
+    from qcaliper.cli import arguments, vqc_actions
 
     if model is None:
-        vqc_actions.cross_validate(data, columns, route, folds, as_json=json)
+        vqc_actions.cross_validate(
+            data, columns, route, 5 if folds is None else folds, as_json=json
+        )
     else:
+        arguments.refuse_options("a trained model", folds=folds)
         vqc_actions.score(data, model, columns, route, as_json=json)
 
 

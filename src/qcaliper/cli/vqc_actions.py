@@ -124,7 +124,12 @@ def _pipeline(route: Route, layout: Layout | None, labels: Any) -> Any:
     seed, classes = whole_number(route.seed, "seed", 0, 2**32 - 1), len(np.unique(labels))
     qubits = max(4, classes) if route.qubits is None else whole_number(route.qubits, "qubits", 1)
     pipeline = make_route(
-        route.route, qubits, published=route.published, layout=layout, random_state=seed
+        route.route,
+        qubits,
+        published=route.published,
+        layout=layout,
+        random_state=seed,
+        workers=route.workers,
     )
     classifier = pipeline[-1]
     classifier.set_params(

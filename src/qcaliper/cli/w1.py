@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from qcaliper.runtime.limits import W1_ITERATIONS
+from qcaliper.runtime.limits import W1_ITERATIONS, W1_TOL
 
 
 def w1(
@@ -11,7 +11,7 @@ def w1(
     /,
     *,
     dims: str | None = None,
-    tol: float = 1e-6,
+    tol: float = W1_TOL,
     time_limit: float | None = None,
     max_iterations: int = W1_ITERATIONS,
     workers: int | None = None,
@@ -71,9 +71,15 @@ def w1(
         from qcaliper.cli import counts
 
         arguments.refuse_options(
-            "counts", dims=dims, time_limit=time_limit, repair=repair, save=save
+            "counts",
+            dims=dims,
+            tol=arguments.unless_default(tol, W1_TOL),
+            time_limit=time_limit,
+            max_iterations=arguments.unless_default(max_iterations, W1_ITERATIONS),
+            save=save,
         )
-        statistical = {"confidence": 0.95 if confidence is None else confidence, "seed": seed}
+        level = 0.95 if confidence is None else confidence
+        statistical = {"confidence": level, "repair": repair, "seed": seed}
         counts.compare(texts, bases, statistical, report, as_json=json)
         return
     arguments.refuse_options("states, only for counts", bases=bases, confidence=confidence)

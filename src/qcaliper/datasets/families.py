@@ -14,7 +14,7 @@ def chosen_families(
 ) -> list[str]:
     """The families that names of families and of groups stand for, in their standard order."""
     wanted: set[str] = set()
-    for word in [asked] if isinstance(asked, str) else asked:
+    for word in asked.replace(",", " ").split() if isinstance(asked, str) else asked:
         name = choice(word, "Each family", [*known, *groups])
         wanted.update(groups.get(name, [name]))
     if not wanted:

@@ -39,6 +39,15 @@ def _against_noisy_self(n: int, count: int, rng: Rng) -> tuple[Array, Array]:
     return rhos, with_noise(rhos, rng)
 
 
+def _target_and_measured(n: int, count: int, rng: Rng) -> tuple[Array, Array]:
+    """A target, after one or more of local noise, a random background and tomography."""
+    rhos = sigmas = one_of(states.pure, states.reference, *_STRUCTURED)(n, count, rng)
+    chosen = rng.integers(1, 8, size=(count, 1, 1))
+    for k, flaw in enumerate([with_noise, states.with_background, states.as_reconstructed]):
+        sigmas = np.where(chosen >> k & 1, flaw(sigmas, rng), sigmas)
+    return rhos, sigmas
+
+
 FAMILIES: dict[str, PairDraw] = {
     "pure": _independent(states.pure),
     "mixed": _independent(states.mixed),
@@ -50,8 +59,9 @@ FAMILIES: dict[str, PairDraw] = {
     "thermal": _against_others(states.thermal),
     "circuit": _against_others(states.circuit),
     "noisy": _against_noisy_self,
+    "measured": _target_and_measured,
 }
-_GROUPS = {"combined": ["pure", "mixed", "choi"], "all": list(FAMILIES)}
+_GROUPS = {"combined": ["pure", "mixed", "choi"], "all": FAMILIES.keys() - {"measured"}}
 
 
 def family_names(asked: Sequence[str], qubits: int) -> list[str]:

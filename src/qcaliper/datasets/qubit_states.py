@@ -8,9 +8,18 @@ from typing import TypeAlias
 
 import numpy as np
 
+from qcaliper.quantum.boundary import nearest_state
 from qcaliper.quantum.ensembles import random_ket, random_state, random_unitary
 from qcaliper.quantum.gates import pauli_string
-from qcaliper.quantum.matrices import add_identity, from_spectrum, kron, projector, sandwich
+from qcaliper.quantum.matrices import (
+    add_identity,
+    from_spectrum,
+    hermitian_part,
+    kron,
+    projector,
+    sandwich,
+    traceless_part,
+)
 from qcaliper.quantum.types import Array
 
 Rng: TypeAlias = np.random.Generator
@@ -113,6 +122,21 @@ def with_noise(states: Array, rng: Rng) -> Array:
         )
     white = strengths * (kinds == 4)
     return add_identity((1 - white)[:, None, None] * states, white / size)
+
+
+def with_background(states: Array, rng: Rng) -> Array:
+    """Mixed with a random state of any rank, whose weight is log-uniform from 0.003 to 1."""
+    count, size, _ = states.shape
+    background = one_of(pure, mixed, mixed)(size.bit_length() - 1, count, rng)
+    return states + log_uniform(0.003, 1, (count, 1, 1), rng) * (background - states)
+
+
+def as_reconstructed(states: Array, rng: Rng) -> Array:
+    """The nearest state, after an error in every Pauli mean as from 100 to a million shots."""
+    count, size, _ = states.shape
+    errors = hermitian_part(rng.standard_normal((count, size, size, 2)).view(complex)[..., 0])
+    shots = log_uniform(1e2, 1e6, (count, 1, 1), rng)
+    return nearest_state(states + traceless_part(errors) / np.sqrt(size * shots))
 
 
 def one_of(*draws: Draw) -> Draw:

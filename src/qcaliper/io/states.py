@@ -24,15 +24,17 @@ _NEARLY_A_STATE = 0.02
 _Judge = Callable[[Variable, str], bool]
 
 
-def read_state(path: PathLike) -> Array:
+def read_state(path: PathLike, *, repair: bool = False) -> Array:
     """A state or a stack of states from a .npy, .npz, .mat, HDF5, JSON or text file.
 
     "file.h5:rho[3]" picks a variable and an index. What is not a state is refused. The numbers are
     returned as stored, so that whatever uses them can report how far it had to repair them: a ket
     as (D,), a matrix as (D, D), and stacks of them as (N, D, 1) and (N, D, D).
+
+    With `repair`, any matrix that can be scaled to a state is let through, still as stored.
     """
     given = read_operands(os.fspath(path))
-    validate(given)
+    validate(given, force=repair)
     return np.array(given.array[:, 0] if given.array.shape[1:] == (1,) else given.array)
 
 
@@ -55,7 +57,7 @@ def _read(text: str, *, is_state: bool) -> Array:
     if not location.variable and holds_counts(location.path):
         raise InputError(
             f"{text} holds counts, and not a state. `w1` and `steer` take it, and in Python "
-            "qc.reconstruct_state(qc.read_counts(path))."
+            "qc.reconstruct_state(qc.read_counts(path)).state."
         )
     is_matlab = location.path.suffix.lower() == ".mat"
     matrices_come_last: _Judge = _states_come_last if is_state else lambda *_: not is_matlab

@@ -50,6 +50,7 @@ _SPACED_COMPLEX = re.compile(
 )
 _NUMPY_PADDING = re.compile(r" (?<=[\d.] )(?=[-+][\d.]+(e[-+]?\d+)?j)")  # 0.5 +0.j
 _NUMPY_ENTRY = re.compile(r".*[\d.][-+][\d.e+-]+j")
+_ACCOUNTING = re.compile(r"\(\d*\.\d+\)")
 _HIDDEN_COMMA = "\x01"
 
 
@@ -60,6 +61,7 @@ def read_text_matrix(path: Path) -> Array:
     rows = [Row(number, _cells(text, separator)) for number, text in lines]
     rows = [row for row in rows if any(row.cells)]
     check_dimension(max([len(rows), *(len(row.cells) for row in rows)]) // 2 - 1, str(path))
+    _refuse_accounting(rows, path)
     numbers = [[parse_number(c, decimal_comma=decimal_comma) for c in row.cells] for row in rows]
     if not any(number is not None for row in numbers for number in row):
         raise InputError(f"{path} holds no numbers.")
@@ -70,7 +72,7 @@ def read_text_matrix(path: Path) -> Array:
 def _lines(text: str, path: Path) -> list[tuple[int, str]]:
     """Within brackets, rows end at the brackets or at semicolons, wherever the lines are broken."""
     lists = list(_INNER_LIST.finditer(text))
-    if not lists or (not _NESTED.search(text) and _has_rows_outside(text)):
+    if not _NESTED.search(text) and (not lists or _has_rows_outside(text)):
         return [(k, line) for k, line in enumerate(text.split("\n"), 1) if line.strip()]
     for pattern, defect in _NOT_A_PLAIN_LIST:
         if pattern.search(text):
@@ -127,6 +129,15 @@ def _cells(line: str, separator: str) -> list[str]:
     else:
         cells = next(csv.reader([line.rstrip(" ;")], delimiter=separator, skipinitialspace=True))
     return [cell.replace(_HIDDEN_COMMA, ",").strip() for cell in cells]
+
+
+def _refuse_accounting(rows: list[Row], path: Path) -> None:
+    """To a spreadsheet (0.5) is negative, and to Python it is positive."""
+    for line, cells in rows:
+        if (cell := next(filter(_ACCOUNTING.fullmatch, cells), None)) and _is_numeric(
+            " ".join(cells)
+        ):
+            raise InputError(f"Line {line} of {path}: {cell} may be negative. Write its sign.")
 
 
 def _joined_parts(words: list[str]) -> list[str]:

@@ -118,9 +118,14 @@ def probabilities_of(
     given, known = one_operand(state, "state"), as_bases(bases)
     sites = resolve_dims(given.size, dims, [given.dims], lambda size: _sites_of(size, known))
     if settings is None:
-        names = [[name for name in known if len(known[name]) == d] or ["?"] for d in sites]
+        names = [[name for name in known if len(known[name]) == d] for d in sites]
+        if not all(names):
+            d = sites[names.index([])]
+            raise InputError(f'No basis is stated for {d} levels. Give bases, such as "mub:{d}".')
         check_size(sites, math.prod(map(len, names)), "The experiment")
         settings = list(itertools.product(*names))
+    elif not (np.iterable(settings) and all(map(np.iterable, settings := list(settings)))):
+        raise InputError(f'settings must list them, as in ["XX", "ZZ"]; got {settings!r}.')
     chosen = tuple(dict.fromkeys(tuple(str(name).upper() for name in each) for each in settings))
     if {len(setting) for setting in chosen} != {len(sites)}:
         raise InputError(f"Each setting must name a basis for each of the {len(sites)} sites.")

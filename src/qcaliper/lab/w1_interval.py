@@ -51,11 +51,13 @@ def w1_from_counts(
     other: Counts | StateLike,
     *,
     confidence: float = 0.95,
+    repair: bool = False,
     seed: Seed = 0,
 ) -> W1Interval:
     """W1 between what the counts were measured on and a target state, or a second set of counts.
 
     The interval holds for any number of shots, if they are independent and the bases are as stated.
+    With `repair`, a target is replaced by the nearest state however far away that is.
 
     >>> from qcaliper import simulate_counts
     >>> found = w1_from_counts(simulate_counts("ghz:3", 10_000, seed=0), "ghz:3")
@@ -66,7 +68,7 @@ def w1_from_counts(
     dims, rng = _common_dims(counts, other), random_generator(seed)
     with serial_blas:
         first, second = (
-            _Measured(given, rng) if isinstance(given, Counts) else _Known(given, dims)
+            _Measured(given, rng) if isinstance(given, Counts) else _Known(given, dims, repair)
             for given in (counts, other)
         )
         solve = functools.partial(w1, dims=dims, tol=_TOL)
@@ -113,14 +115,14 @@ class _Measured:
 
 
 class _Known:
-    def __init__(self, state: StateLike, dims: Dims) -> None:
+    def __init__(self, state: StateLike, dims: Dims, repair: bool) -> None:
         given = one_operand(state, "The target")
         if given.size != math.prod(dims):
             raise InputError(
                 f"{given.name} has dimension {given.size}, but the counts have dims {dims}."
             )
         resolve_dims(given.size, dims, [given.dims])
-        self._state, moved = validate(given)
+        self._state, moved = validate(given, force=repair)
         self.moved = float(moved)
 
     def likeliest(self) -> Array:

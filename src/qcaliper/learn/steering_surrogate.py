@@ -54,14 +54,29 @@ class SteeringSurrogate:
         """The model that comes with qcaliper. Its labels are from twirling and five settings."""
         return cls.load(PRETRAINED / "steering.npz")
 
-    def predict(self, states: StateLike, *, workers: int | None = None) -> Array:
+    def predict(
+        self,
+        states: StateLike,
+        *,
+        direction: str = "A->B",
+        repair: bool = False,
+        workers: int | None = None,
+    ) -> Array:
         """True where a proof of steering is more likely than not. False is "not detected"."""
-        return self.estimate(states, workers=workers).probability > 0.5
+        found = self.estimate(states, direction=direction, repair=repair, workers=workers)
+        return found.probability > 0.5
 
-    def predict_proba(self, states: StateLike, *, workers: int | None = None) -> Array:
+    def predict_proba(
+        self,
+        states: StateLike,
+        *,
+        direction: str = "A->B",
+        repair: bool = False,
+        workers: int | None = None,
+    ) -> Array:
         """A row for each state, with the probabilities of "not detected" and of a proof."""
-        probability = self.estimate(states, workers=workers).probability
-        return np.column_stack([1 - probability, probability])
+        found = self.estimate(states, direction=direction, repair=repair, workers=workers)
+        return np.column_stack([1 - found.probability, found.probability])
 
     def estimate(
         self,
@@ -71,7 +86,7 @@ class SteeringSurrogate:
         repair: bool = False,
         workers: int | None = None,
     ) -> SteeringEstimates:
-        """For one state, a stack or any iterable. The options are those of `steerability`."""
+        """For one state, a stack or any iterable. The options are as for `steerability`."""
         direction = as_direction(direction)
 
         def estimate_piece(given: Operands, _: Checkpoint) -> Array:
@@ -99,6 +114,7 @@ class SteeringSurrogate:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """The model that `save` or `qcaliper train` wrote."""
         arrays = read_archive(Path(path), FORMAT).arrays
         with reading(Path(path), f"a {FORMAT.name}"):
             model = cls(*(Network.from_arrays(arrays, name) for name in ("log_strength", "logit")))

@@ -12,6 +12,8 @@ from qcaliper.runtime.progress import Progress
 def common_setting(datasets: Sequence[Dataset], label: str, name: str) -> Any:
     """The value of a setting that must agree, in datasets that must have this kind of label."""
     for k, dataset in enumerate(datasets):
+        if not isinstance(dataset, Dataset):
+            raise InputError(f"Training takes datasets from qc.open_dataset; got {dataset!r:.60}.")
         if (own := dataset.settings.get("label")) != label:
             raise InputError(f"Training needs {label} labels, but {dataset.folder} has {own}.")
         if any(dataset.settings["seed"] == other.settings["seed"] for other in datasets[:k]):

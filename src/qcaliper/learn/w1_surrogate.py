@@ -61,9 +61,16 @@ class W1Surrogate:
             )
         return cls.load(PRETRAINED / f"w1-{int(n_qubits)}.npz")
 
-    def predict(self, rhos: StateLike, sigmas: StateLike, *, workers: int | None = None) -> Array:
-        """An estimate for each pair. The states are given as for `w1_batch`."""
-        return self.predict_interval(rhos, sigmas, workers=workers).estimate
+    def predict(
+        self,
+        rhos: StateLike,
+        sigmas: StateLike,
+        *,
+        repair: bool = False,
+        workers: int | None = None,
+    ) -> Array:
+        """An estimate for each pair. The states and `repair` are as for `w1_batch`."""
+        return self.predict_interval(rhos, sigmas, repair=repair, workers=workers).estimate
 
     def predict_interval(
         self,
@@ -73,10 +80,7 @@ class W1Surrogate:
         repair: bool = False,
         workers: int | None = None,
     ) -> W1Estimates:
-        """The estimates with their 95% intervals, which may cover less on unfamiliar states.
-
-        With `repair`, the nearest states are used however far away they are.
-        """
+        """The estimates with their 95% intervals, which may cover less on unfamiliar states."""
         size = 2**self.n_qubits
 
         def estimate(pair: tuple[Operands, Operands], _: Checkpoint) -> Array:
@@ -110,6 +114,7 @@ class W1Surrogate:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """The model that `save` or `qcaliper train` wrote."""
         archive = read_archive(Path(path), FORMAT)
         with reading(Path(path), f"a {FORMAT.name}"):
             networks = (

@@ -46,7 +46,7 @@ def validate(given: Operands, *, force: bool = False) -> States:
         return States(hermitian_part(to_matrices(given)), moved)
     states, flawed = _screened(given)
     if np.count_nonzero(flawed):
-        matrices = to_matrices(given)
+        matrices = to_matrices(given)  # Refuses NaN and infinity, which count as flaws.
         states[flawed] = _nearest_states(states[flawed])
         moved[flawed] = distance_moved(matrices[flawed], states[flawed])
         # The allowance admits a matrix that is at the limit before rounding.
@@ -77,7 +77,7 @@ def as_pairs(rho: StateLike, sigma: StateLike) -> tuple[Array, Array]:
 
 
 def as_hermitian(given: Operands) -> Array:
-    """Observables. An anti-Hermitian part is dropped if it is round-off, and refused otherwise."""
+    """Observables, perhaps not copied. An anti-Hermitian part beyond round-off is refused."""
     matrices = to_matrices(given)
     skew = matrices - dagger(matrices)
     if not skew.any():
@@ -170,5 +170,6 @@ def _refusal(label: str, matrix: Array, distance: float) -> str:
     as_kets = f" If its rows are kets, give them the shape {(*matrix.shape, 1)}."
     return (
         f"{beyond_repair(f'{label} is not a state', defects, distance)} To use the nearest state "
-        f"anyway, call qc.nearest_state or pass --repair.{as_kets * has_unit_rows(matrix)}"
+        "anyway, pass repair=True or --repair, or call "
+        f"qc.nearest_state.{as_kets * has_unit_rows(matrix)}"
     )

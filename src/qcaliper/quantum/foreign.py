@@ -8,7 +8,7 @@ import numpy as np
 
 from qcaliper.errors import InputError
 from qcaliper.quantum.dims import check_dimension
-from qcaliper.quantum.names import named_state
+from qcaliper.quantum.names import STATE_NAMES, named_state
 from qcaliper.quantum.types import Array, Dims
 
 
@@ -23,6 +23,8 @@ def to_numbers(value: Any, name: str) -> Numbers:
     """Convert an array, a nested list, a named state, or a QuTiP, Qiskit or sparse object."""
     if type(value) is not np.ndarray:
         if isinstance(value, str):
+            if not STATE_NAMES.knows(value) and "." in value.partition(":")[0]:
+                raise InputError(f"{name} looks like a file. Pass qc.read_state({value!r}).")
             return Numbers(*named_state(value))
         if is_from(value, "qutip"):
             return _from_qutip(value, name)

@@ -107,7 +107,7 @@ def gather(values: Iterable[Any], name: str, first_index: int = 0) -> Operands:
 
 def to_matrices(given: Operands) -> Array:
     """Finite complex matrices in double precision, with kets normalised and made projectors."""
-    array = given.array.astype(complex, copy=False)
+    array = np.ascontiguousarray(given.array, complex)  # Sums then run in one order for any stack.
     largest = np.abs(array).max(axis=(-2, -1))
     if not np.isfinite(largest).all():
         raise InputError(f"{given.label(int(np.isfinite(largest).argmin()))} has NaN or infinity.")

@@ -36,7 +36,7 @@ class BracketBatch(Displayed, view="batch"):
 
     @classmethod
     def solved_at(cls, value: float, repair_distance: NDArray[np.float64]) -> Self:
-        """Rows that all have one exact value, for a solver to overwrite where it is needed."""
+        # A solver overwrites the rows whose value is another.
         count = len(repair_distance)
         lower, upper = np.full((2, count), value, float)
         return cls(lower, upper, np.ones(count, bool), np.zeros(count, np.intp), repair_distance)

@@ -10,4 +10,7 @@ def import_extra(module: str, extra: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise InputError(f"That needs {module}. Run: pip install 'qcaliper[{extra}]'") from None
+        raise InputError(
+            f"That needs {module}. In qcaliper's clone, run pip install '.[{extra}]', or add "
+            f"--extra {extra} to uv run."
+        ) from None

@@ -8,7 +8,7 @@ from typing import Self
 from qcaliper.runtime.options import real_number, whole_number
 
 TIGHTEST_TOL = 1e-10
-W1_ITERATIONS = 20_000
+W1_ITERATIONS, W1_TOL = 20_000, 1e-6
 GATE_ITERATIONS, GATE_TOL = 1000, 1e-5
 STEERING_ITERATIONS = 100
 _COUNTABLE_ITERATIONS = 2**62

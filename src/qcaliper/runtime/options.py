@@ -52,4 +52,4 @@ def check_bytes(count: int, name: str) -> None:
 
 
 def _range(least: float, most: float) -> str:
-    return f"of at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
+    return f"of at least {least:.12g}" if most == math.inf else f"from {least:.12g} to {most:.12g}"

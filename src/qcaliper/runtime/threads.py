@@ -64,7 +64,8 @@ def map_in_order(
     """Do the jobs on threads, drawing only a few ahead so that they need not all fit in memory.
 
     `work` calls its checkpoint often, which ends it if the caller has failed or been interrupted.
-    `heartbeat` hears the total length of the answers so far, a few times a second.
+    `heartbeat` hears the total length of the answers so far, a few times a second. A lone job
+    runs in the caller's thread, and the heartbeat is then its checkpoint.
     """
     waiting = iter(jobs)
     first_two = list(itertools.islice(waiting, 2))

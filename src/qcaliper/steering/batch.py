@@ -24,7 +24,7 @@ _ENTRIES_PER_PIECE = 2**15
 
 
 class VisibilityBatch(BracketBatch):
-    """The scalar fields of `VisibilityResult`, as arrays with a row for each assemblage."""
+    """The bracket of a `VisibilityResult` and how it was reached, with a row for each."""
 
 
 def critical_visibility_batch(

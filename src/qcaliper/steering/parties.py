@@ -46,9 +46,10 @@ def as_equal_parties(size: int) -> Dims:
 
 def check_two_parties(dims: Dims) -> None:
     if len(dims) != 2:
+        half = len(dims) // 2
         raise InputError(
             f"Steering needs two parties, but the sites are {dims}. Group them with dims, such as "
-            f"{(dims[0], math.prod(dims[1:]))}."
+            f"{(math.prod(dims[:half]), math.prod(dims[half:]))}."
         )
 
 

@@ -13,7 +13,7 @@ from sklearn.frozen import FrozenEstimator
 from qcaliper.quantum.types import Array
 from qcaliper.vqc.circuit import FEATURE_MAPS
 from qcaliper.vqc.forest import ForestFilter
-from qcaliper.vqc.forest_stages import TREES_PER_GROUP, GroupedVotes
+from qcaliper.vqc.forest_stages import GroupedVotes
 from qcaliper.vqc.routes import ROUTES, linear_control, make_route
 from qcaliper.vqc.scores import Scores, grouped_folds
 
@@ -69,8 +69,8 @@ def run_fold(outer: Split, groups: Array, plan: Plan, seed: int) -> dict[Key, Re
     inner = Split.of(
         outer.x, outer.y, *next(grouped_folds(outer.y, groups, _INNER_FOLDS, seed)), outer.rarest
     )
-    trees = max(TREES_PER_GROUP * max(plan.qubit_counts), ForestFilter().n_trees)
-    forest = ForestFilter(trees, random_state=seed, workers=1)
+    forest = GroupedVotes(max(plan.qubit_counts)).default_forest(workers=1)
+    forest.set_params(random_state=seed)
     (grown, growing), (inner_grown, _) = (
         _timed(clone(forest).fit, split.x, split.y) for split in (outer, inner)
     )

@@ -63,6 +63,7 @@ class VQC(ClassifierMixin, BaseEstimator):
         self.class_weight, self.random_state = class_weight, random_state
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Train on a row of angles for each sample."""
         angles, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
         classes, indices, counts = np.unique(labels, return_inverse=True, return_counts=True)
@@ -87,6 +88,7 @@ class VQC(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> Array:
+        """By sample, in the order of `classes_`."""
         circuit, readout, weights = self._fitted()
         angles = validate_data(self, X, dtype=float, reset=False)
         length = max(_BYTES_PREDICTED_AT_ONCE // simulators.encoded_bytes(circuit, readout), 8)
@@ -97,6 +99,7 @@ class VQC(ClassifierMixin, BaseEstimator):
         return np.concatenate(pieces)
 
     def predict(self, X: Any) -> Array:
+        """The likeliest class of each sample."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 

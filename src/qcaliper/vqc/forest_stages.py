@@ -1,6 +1,6 @@
 """The two ways from a forest to one value for each qubit."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin, clone
@@ -13,10 +13,10 @@ from qcaliper.runtime.options import whole_number
 from qcaliper.vqc.forest import ForestFilter
 from qcaliper.vqc.simulators import MAX_QUBITS
 
-TREES_PER_GROUP = 30  # Of which about 11 have not seen a given training sample.
-
 
 class _ForestStage(TransformerMixin, BaseEstimator):
+    _trees_per_qubit: ClassVar[int] = 0
+
     def __init__(
         self, n_qubits: int = 4, *, forest: ForestFilter | None = None, random_state: Any = None
     ) -> None:
@@ -26,10 +26,14 @@ class _ForestStage(TransformerMixin, BaseEstimator):
         self.fit_transform(X, y)
         return self
 
-    def _grow(self, X: Any, y: Any, trees_per_qubit: int) -> None:
+    def default_forest(self, workers: int | None = None) -> ForestFilter:
+        qubits = whole_number(self.n_qubits, "n_qubits", 1, MAX_QUBITS)
+        trees = max(ForestFilter().n_trees, self._trees_per_qubit * qubits)
+        return ForestFilter(trees, workers=workers)
+
+    def _grow(self, X: Any, y: Any) -> None:
         self.n_qubits_ = whole_number(self.n_qubits, "n_qubits", 1, MAX_QUBITS)
-        trees = max(ForestFilter().n_trees, trees_per_qubit * self.n_qubits_)
-        forest = ForestFilter(trees) if self.forest is None else clone(self.forest)
+        forest = self.default_forest() if self.forest is None else clone(self.forest)
         if isinstance(forest, ForestFilter) and forest.random_state is None:
             forest.set_params(random_state=self.random_state)
         self.forest_ = forest.fit(X, y)
@@ -52,13 +56,15 @@ class GroupedVotes(_ForestStage):
         forest: By default, a `ForestFilter` with 30 trees for each qubit, and at least 120.
     """
 
+    _trees_per_qubit = 30  # Of which about 11 have not seen a given training sample.
+
     def fit_transform(self, X: Any, y: Any) -> Array:
         if whole_number(self.n_qubits, "n_qubits", 1) < (classes := len(np.unique(y))) - 1:
             raise InputError(
                 f"Each qubit carries the votes for one class, so {classes} classes need at least "
                 f"{classes - 1} qubits; got {self.n_qubits}."
             )
-        self._grow(X, y, TREES_PER_GROUP)
+        self._grow(X, y)
         if len(self.forest_.roots_) < self.n_qubits_:
             raise InputError(f"{self.n_qubits_} groups need at least as many trees.")
         return self._votes(self.forest_.leaves(X), self.forest_.out_of_bag())
@@ -87,7 +93,7 @@ class LeafEmbedding(_ForestStage):
     """
 
     def fit_transform(self, X: Any, y: Any) -> Array:
-        self._grow(X, y, 0)
+        self._grow(X, y)
         leaves = self.forest_.transform(X)
         if self.n_qubits_ > min(leaves.shape):
             raise InputError(f"{leaves.shape[0]} samples are too few for {self.n_qubits_} qubits.")

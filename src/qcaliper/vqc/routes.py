@@ -24,23 +24,27 @@ def make_route(
     published: bool = False,
     layout: Layout | None = None,
     random_state: Any = None,
+    workers: int | None = None,
 ) -> Pipeline:
     """An unfitted scikit-learn pipeline with the steps "reduce", "angles" and "vqc".
 
     Args:
         name: "votes", "leaves" or "pca".
-        published: Use the paper's protocol: min-max angles, COBYLA and qubit 0; and for PCA,
+        published: Use the published protocol: min-max angles, COBYLA and qubit 0; and for PCA,
             standardised columns and the ZZ feature map.
         layout: Of a table from `read_samples`. A step "features" then comes first.
+        workers: Threads that grow the forest. By default, one for each core.
     """
     name, seeded = choice(name, "The route", ROUTES), {"random_state": random_state}
-    reducer = {
+    reducer: Any = {
         "votes": GroupedVotes(n_qubits, **seeded),
         "leaves": LeafEmbedding(n_qubits, **seeded),
         "pca": PrincipalComponents(
             n_qubits, weighting="standard" if published else "auto", **seeded
         ),
     }[name]
+    if workers is not None and name != "pca":
+        reducer.set_params(forest=reducer.default_forest(workers))
     scaler, classifier = AngleScaler(), VQC(**seeded)
     if published:
         scaler.set_params(tail=0)

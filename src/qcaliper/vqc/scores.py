@@ -55,8 +55,8 @@ def rarest_class(labels: Array) -> Any:
 
 
 def least_counted(classes: Array, counts: Array) -> Any:
-    """Of equals, it is the last."""
-    return classes[::-1][counts[::-1].argmin()]
+    """Of equals, it is the last in sorted order."""
+    return max(classes[counts == counts.min()])
 
 
 class Interval(NamedTuple):

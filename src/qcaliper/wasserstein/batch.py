@@ -11,7 +11,7 @@ from qcaliper.quantum.matrices import trace_norm
 from qcaliper.quantum.streams import StateStream, paired_pieces
 from qcaliper.quantum.types import Dims, DimsLike, StateLike
 from qcaliper.runtime.batches import BracketBatch
-from qcaliper.runtime.limits import W1_ITERATIONS, Limits
+from qcaliper.runtime.limits import W1_ITERATIONS, W1_TOL, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import Checkpoint, map_in_order, piece_length, worker_count
 from qcaliper.wasserstein import solver
@@ -21,11 +21,11 @@ from qcaliper.wasserstein.sectors import Sectors, rows_by_sectors
 from qcaliper.wasserstein.splitting import ROUNDING_SLACK
 
 _ENTRIES_PER_PIECE = 2**17
-_PAIRS_PER_SLOT = 4  # At least, because slots stand empty while the last pairs finish.
+_PAIRS_PER_SLOT = 5  # For each slot that stands empty while the last pair of a piece finishes.
 
 
 class W1Batch(BracketBatch):
-    """The scalar fields of `W1Result`, as arrays with a row for each pair."""
+    """The bracket of a `W1Result` and how it was reached, as arrays with a row for each pair."""
 
 
 def w1_batch(
@@ -33,7 +33,7 @@ def w1_batch(
     sigmas: StateLike,
     dims: DimsLike | None = None,
     *,
-    tol: float = 1e-6,
+    tol: float = W1_TOL,
     max_iterations: int = W1_ITERATIONS,
     time_limit: float | None = None,
     repair: bool = False,
@@ -63,7 +63,7 @@ def w1_batch(
     if first.sample is not None and second.sample is not None:
         sites = w1_dims(first.sample, second.sample, dims)
     slots = solver.slot_count(Sectors.whole(sites))
-    longest = max(_ENTRIES_PER_PIECE // math.prod(sites) ** 2, _PAIRS_PER_SLOT * slots)
+    longest = max(_ENTRIES_PER_PIECE // math.prod(sites) ** 2, _PAIRS_PER_SLOT * (slots - 1), 1)
 
     def solve(pair: tuple[Operands, Operands], checkpoint: Checkpoint) -> W1Batch:
         if any(piece.dims for piece in pair) and w1_dims(*pair, dims) != sites:

@@ -35,7 +35,7 @@ _SMALLEST_SCALE = 1e-290  # Below this, floating-point numbers lose digits.
 
 def state_difference(rho: Array, sigma: Array) -> Array:
     """ρ − σ without the trace that round-off leaves, which no decomposition could match."""
-    return remove_trace(rho - sigma)
+    return remove_trace(np.subtract(rho, sigma, dtype=complex))
 
 
 @dataclass(frozen=True, eq=False)

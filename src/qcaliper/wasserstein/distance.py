@@ -11,7 +11,7 @@ from qcaliper.quantum.layout import Operands, check_same_size, one_operand
 from qcaliper.quantum.matrices import add_split, from_spectrum, inner, trace_norm
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
 from qcaliper.runtime.display import Displayed
-from qcaliper.runtime.limits import W1_ITERATIONS, Limits
+from qcaliper.runtime.limits import W1_ITERATIONS, W1_TOL, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import worker_count
 from qcaliper.wasserstein import solver
@@ -41,7 +41,7 @@ def w1(
     sigma: StateLike,
     dims: DimsLike | None = None,
     *,
-    tol: float = 1e-6,
+    tol: float = W1_TOL,
     max_iterations: int = W1_ITERATIONS,
     time_limit: float | None = None,
     repair: bool = False,
@@ -94,19 +94,20 @@ def solve_pair(
         return W1Result(0.0, 0.0, dims, rho, sigma, zeros, zeros[0].copy(), zeros.copy(), True, 0)
 
     def report(pool: Pool) -> None:
-        _, iterations, lower, upper, _ = pool.problems[0]
+        iterations, lower, upper = pool.problems[["iterations", "lower", "upper"]][0]
         bracket = f", {norm * lower:.7g} to {norm * upper:.7g}" if upper < np.inf else ""
         status.show(f"W1: iteration {iterations}{bracket}")
 
     sectors = common_sectors(target[None], dims, limits.tol)
     pool = solver.solve(target[None], sectors, limits, slots=1, workers=workers, after_slice=report)
     (parts,), (duals,), (observable,) = solver.kept_proofs(pool, sectors)
-    _, iterations, lower, upper, neglected = pool.problems[0]
-    if neglected:
+    (problem,) = pool.problems
+    upper = problem["upper"]
+    if problem["neglected"]:
         add_split(parts, unpack(target) - parts.sum(axis=0), dims)
         upper = min(upper, 0.5 * trace_norm(parts).sum() * (1 + ROUNDING_SLACK))
     result = W1Result(
-        lower=float(norm * lower),
+        lower=float(norm * problem["lower"]),
         upper=float(norm * upper),
         dims=dims,
         rho=rho,
@@ -115,7 +116,7 @@ def solve_pair(
         observable=observable,
         site_terms=np.subtract(observable, duals, out=duals),
         converged=bool(solver.has_converged(pool)[0]),
-        iterations=int(iterations),
+        iterations=int(problem["iterations"]),
     )
     return result if result.converged else _at_least_trace_distance(result, difference)
 

@@ -15,7 +15,7 @@ from qcaliper.quantum.layout import one_operand
 from qcaliper.quantum.matrices import add_identity, nontrivial_part, traceless_part
 from qcaliper.quantum.types import Array, Dims, DimsLike, StateLike
 from qcaliper.runtime.display import Displayed
-from qcaliper.runtime.limits import W1_ITERATIONS, Limits
+from qcaliper.runtime.limits import W1_ITERATIONS, W1_TOL, Limits
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import worker_count
 from qcaliper.wasserstein import solver
@@ -38,7 +38,7 @@ def lipschitz(
     observable: StateLike,
     dims: DimsLike | None = None,
     *,
-    tol: float = 1e-6,
+    tol: float = W1_TOL,
     max_iterations: int = W1_ITERATIONS,
     time_limit: float | None = None,
     workers: int | None = None,
@@ -88,10 +88,11 @@ def _solve(
     )
     parts, duals, _ = solver.kept_proofs(pool, sectors)
     lower, site, witness = 0.0, 0, np.zeros_like(observable)
-    for slot, (index, _, least, most, _) in enumerate(pool.problems):
+    for slot, (index, least, most) in enumerate(pool.problems[["site", "lower", "upper"]]):
         if norms[index] / most > lower:
             lower, site, witness = norms[index] / most, index, parts[slot, 0] / most
         if least > 0:
+            # The part that acts on the site is kept as given, with what the sectors left out.
             dual = duals[slot, 0] * (norms[index] / least)
             remainders[index] += dual - nontrivial_part(dual, dims, index)
 

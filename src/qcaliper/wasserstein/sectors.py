@@ -1,8 +1,10 @@
 """The symmetries of a problem that make its matrices real, or block diagonal.
 
-Suppose that the target commutes with some products of diagonal unitaries, as it does if it keeps a
-parity or a number of excitations. Averaging a solution over them keeps it feasible and costs
-nothing, and likewise for complex conjugation. So the solver need only hold the diagonal blocks.
+Take a partition of the basis states such that the target joins no two sectors, and a partial trace
+adds up only entries that all lie within sectors or all between them. Zeroing the entries between
+sectors then keeps a solution feasible, and cannot raise a trace norm or a spectral width. So the
+solver need only hold the diagonal blocks. A parity or a number of excitations gives such a
+partition. Likewise, a real target has a real solution.
 
 Entries far below the tolerance, such as round-off, do not count against a symmetry. The most that
 they could cost is added to the upper bound.
@@ -17,7 +19,9 @@ import numpy as np
 from qcaliper.quantum.matrices import same_level_entries
 from qcaliper.quantum.types import Array, Dims
 
-_SHARE_OF_TOL = 0.01  # What the entries that are left out may add to the width of a bracket.
+# What the entries that are left out may cost. The cap keeps the norm of a target 1 to round-off,
+# which the projection for a Lipschitz constant relies on.
+_SHARE_OF_TOL, _MOST_NEGLECTED = 0.01, 1e-8
 _SMALLEST_WORTH_REDUCING = 16
 
 
@@ -76,29 +80,29 @@ def common_sectors(targets: Array, dims: Dims, tol: float) -> Sectors:
     if math.prod(dims) < _SMALLEST_WORTH_REDUCING:
         return Sectors.whole(dims)
     is_coupled, is_real = _patterns(targets, dims, tol)
-    return Sectors(dims, _labels(is_coupled.any(axis=0).tobytes(), dims), bool(is_real.all()))
+    return _finest(is_coupled.any(axis=0).tobytes(), bool(is_real.all()), dims)
 
 
-def rows_by_sectors(targets: Array, dims: Dims, tol: float) -> dict[Sectors, list[int] | slice]:
+def rows_by_sectors(targets: Array, dims: Dims, tol: float) -> dict[Sectors, list[int]]:
     """The targets in groups, each with the sectors that it would have alone."""
     if math.prod(dims) < _SMALLEST_WORTH_REDUCING:
-        return {Sectors.whole(dims): slice(None)}
+        return {Sectors.whole(dims): list(range(len(targets)))}
     groups: dict[Sectors, list[int]] = {}
     for row, (is_coupled, is_real) in enumerate(zip(*_patterns(targets, dims, tol), strict=True)):
-        sectors = Sectors(dims, _labels(is_coupled.tobytes(), dims), bool(is_real))
-        groups.setdefault(sectors, []).append(row)
-    return dict(groups)
+        groups.setdefault(_finest(is_coupled.tobytes(), bool(is_real), dims), []).append(row)
+    return groups
 
 
 def _patterns(targets: Array, dims: Dims, tol: float) -> tuple[Array, Array]:
     """Which entries are too large to leave out, and which targets are as good as real."""
-    negligible = _SHARE_OF_TOL * tol / (len(dims) * math.prod(dims) ** 1.5)
+    # From the largest entry to the Frobenius norm is a factor D, and on to W1 at most n√D.
+    negligible = min(_SHARE_OF_TOL * tol, _MOST_NEGLECTED) / (len(dims) * math.prod(dims) ** 1.5)
     imaginary = np.abs(targets - targets.swapaxes(1, 2)).max(axis=(1, 2), initial=0)
     return np.abs(targets) > negligible, imaginary <= negligible
 
 
 @functools.lru_cache(maxsize=16)
-def _labels(pattern: bytes, dims: Dims) -> tuple[int, ...]:
+def _finest(pattern: bytes, is_real: bool, dims: Dims) -> Sectors:
     """Join the coupled states, and then those that a partial trace would couple, until settled."""
     size = math.prod(dims)
     is_coupled, labels = np.frombuffer(pattern, bool).reshape(size, size), np.arange(size)
@@ -109,7 +113,7 @@ def _labels(pattern: bytes, dims: Dims) -> tuple[int, ...]:
             runs |= runs.any(axis=0)
         lowest = np.where(is_joined, labels, size).min(axis=1)
         if np.array_equal(lowest, labels) or not lowest.any():
-            return tuple(lowest.tolist())
+            return Sectors(dims, tuple(lowest.tolist()), is_real)
         labels = lowest[lowest]
         is_joined |= labels[:, None] == labels
 

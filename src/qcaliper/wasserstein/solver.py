@@ -18,6 +18,7 @@ from qcaliper.wasserstein.sectors import Sectors
 MAX_DIMENSION = 2048
 
 _MOST_WORK_IN_LANES = 8 * 256**3  # Beyond this, a round is worth sharing among threads.
+_LARGEST_SOLVED_TOGETHER = 64  # Beyond this dimension, several pairs would take too much memory.
 _ROWS_PER_FILLED_LANE = 32  # Beyond this, LAPACK beats a register with empty lanes.
 _ENTRIES_IN_FLIGHT = 2**16  # Of the parts in all slots.
 _FEWEST_SLOTS, _MOST_SLOTS = 8, 32  # Fewer would leave lanes empty.
@@ -38,7 +39,7 @@ def normalise(hermitian: Array) -> tuple[Array, Array]:
 def slot_count(sectors: Sectors) -> int:
     """How many W1 problems should be in flight together."""
     blocks, size = sectors.blocks.shape
-    if not _fits_lanes(sectors) or len(sectors.labels) > 64:
+    if not _fits_lanes(sectors) or len(sectors.labels) > _LARGEST_SOLVED_TOGETHER:
         return 1
     entries = len(sectors.dims) * blocks * size**2
     return min(max(_ENTRIES_IN_FLIGHT // entries, _FEWEST_SLOTS), _MOST_SLOTS)

@@ -10,7 +10,7 @@ from qcaliper.quantum.choi import choi_from_kraus
 from qcaliper.quantum.matrices import dagger
 from qcaliper.quantum.types import DimsLike, Seed
 from qcaliper.runtime.display import Displayed
-from qcaliper.runtime.limits import GATE_ITERATIONS, GATE_TOL, W1_ITERATIONS, Limits
+from qcaliper.runtime.limits import GATE_ITERATIONS, GATE_TOL, W1_ITERATIONS, W1_TOL, Limits
 from qcaliper.runtime.options import random_generator
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import serial_blas, worker_count
@@ -100,7 +100,7 @@ def choi_distance(
     dims: DimsLike | None = None,
     *,
     form: str | None = None,
-    tol: float = 1e-6,
+    tol: float = W1_TOL,
     max_iterations: int = W1_ITERATIONS,
     time_limit: float | None = None,
     workers: int | None = None,
