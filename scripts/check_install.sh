@@ -16,7 +16,7 @@ fi
 uv venv --quiet environment
 uv pip install --quiet --link-mode copy --python environment "$1"
 chmod -R a-w environment
-bound=()
+bound=(env)
 if [ "$(id -u)" -eq 0 ]; then  # Permissions bind root only once it gives up overriding them.
     bound=(setpriv --bounding-set -dac_override --inh-caps -dac_override)
 fi
