@@ -1,4 +1,4 @@
-"""A case for every public function, on families that nothing was tuned on."""
+"""A case for every public function, on other families than the headline benchmarks use."""
 
 from benchmarks.cases import files, lab, models, quantum, steering, w1  # noqa: F401
 from benchmarks.cases.registry import CASES
