@@ -9,10 +9,10 @@ from sklearn.base import clone
 
 import qcaliper as qc
 from benchmarks.harness import duration, print_header, print_row, ratio, seconds
-from qcaliper.datasets.qutrit_states import FAMILIES, WHITE_NOISE, draw_states, mixture
+from qcaliper.datasets.qutrit_states import FAMILIES, WHITE_NOISE, draw_states
 from qcaliper.learn import EllipsoidFeatures, SteeringSurrogate, published_classifiers
 from qcaliper.learn.steering_training import examples_of, fit_examples
-from qcaliper.quantum.matrices import kron, sandwich
+from qcaliper.quantum.matrices import kron, mixture, sandwich
 from qcaliper.runtime.progress import Progress
 from qcaliper.runtime.threads import serial_blas
 from qcaliper.studies.steering_models import Accuracy

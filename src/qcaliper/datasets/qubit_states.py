@@ -16,6 +16,7 @@ from qcaliper.quantum.matrices import (
     from_spectrum,
     hermitian_part,
     kron,
+    mixture,
     projector,
     sandwich,
     traceless_part,
@@ -128,7 +129,7 @@ def with_background(states: Array, rng: Rng) -> Array:
     """Mixed with a random state of any rank, whose weight is log-uniform from 0.003 to 1."""
     count, size, _ = states.shape
     background = one_of(pure, mixed, mixed)(size.bit_length() - 1, count, rng)
-    return states + log_uniform(0.003, 1, (count, 1, 1), rng) * (background - states)
+    return mixture(log_uniform(0.003, 1, (count,), rng), background, states)
 
 
 def as_reconstructed(states: Array, rng: Rng) -> Array:

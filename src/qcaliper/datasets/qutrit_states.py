@@ -8,7 +8,15 @@ import numpy as np
 
 from qcaliper.datasets.families import chosen_families
 from qcaliper.quantum.ensembles import random_ket, random_product_state, random_state
-from qcaliper.quantum.matrices import dagger, hermitian_part, keep_sites, kron, projector, trace
+from qcaliper.quantum.matrices import (
+    dagger,
+    hermitian_part,
+    keep_sites,
+    kron,
+    mixture,
+    projector,
+    trace,
+)
 from qcaliper.quantum.states import isotropic_state, werner_state
 from qcaliper.quantum.types import Array
 
@@ -29,10 +37,6 @@ def partially_entangled_states(weight: Array, theta: Array, phi: Array) -> Array
     )
     pure = projector(kets)
     return mixture(weight, pure, kron(keep_sites(pure, QUTRITS, [0]), np.eye(3) / 3))
-
-
-def mixture(weight: Array, first: Array, second: Array) -> Array:
-    return second + weight[:, None, None] * (first - second)
 
 
 def _normalised(positive: Array) -> Array:

@@ -48,6 +48,7 @@ def read_lines(path: Path) -> list[Row]:
 
 
 def _best_width(rows: list[Row]) -> _Split:
+    """The commonest width below the titles, and the share of those rows that have it."""
     titles = next((k for k, row in enumerate(rows[:_MOST_TITLES]) if len(row.cells) > 1), 0)
     counts = collections.Counter(len(row.cells) for row in rows[titles:])
     width, count = (counts.most_common(1) or [(1, 0)])[0]

@@ -134,9 +134,8 @@ def _cells(line: str, separator: str) -> list[str]:
 def _refuse_accounting(rows: list[Row], path: Path) -> None:
     """To a spreadsheet (0.5) is negative, and to Python it is positive."""
     for line, cells in rows:
-        if (cell := next(filter(_ACCOUNTING.fullmatch, cells), None)) and _is_numeric(
-            " ".join(cells)
-        ):
+        cell = next(filter(_ACCOUNTING.fullmatch, cells), None)
+        if cell and _is_numeric(" ".join(cells)):
             raise InputError(f"Line {line} of {path}: {cell} may be negative. Write its sign.")
 
 

@@ -34,6 +34,10 @@ def projector(kets: Array) -> Array:
     return kets[..., :, None] * kets[..., None, :].conj()
 
 
+def mixture(weight: Array, first: Array, second: Array) -> Array:
+    return second + weight[:, None, None] * (first - second)
+
+
 def from_spectrum(values: Array, vectors: Array) -> Array:
     """The matrices with these eigenvalues, and the columns of `vectors` as eigenvectors."""
     return hermitian_part((vectors * values[..., None, :]) @ dagger(vectors))

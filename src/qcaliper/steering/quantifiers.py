@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from qcaliper.steering.certificate import (
     WeightCertificate,
 )
 from qcaliper.steering.inequalities import FINDING, doubt, raised_to
-from qcaliper.steering.parties import filter_for
+from qcaliper.steering.parties import Filter, filter_for
 from qcaliper.steering.sdp import solver
 from qcaliper.steering.sdp.memory import Memory, new_memory, with_faces
 from qcaliper.steering.sdp.program import bounding_program
@@ -57,6 +57,21 @@ class RobustnessResult(RobustnessCertificate, Displayed, view="bracket"):
     repair_distance: float
 
 
+class _Filtered(NamedTuple):
+    """An assemblage's marginal, the filter for it, and the spectra of the filtered members."""
+
+    marginal: Array
+    frame: Filter
+    values: Array
+    vectors: Array
+
+    @classmethod
+    def of(cls, members: Array) -> Self:
+        marginal = marginal_of(members)
+        frame = filter_for(marginal)
+        return cls(marginal, frame, *np.linalg.eigh(sandwich(frame.forward, members)))
+
+
 def steering_weight(
     sigma: Any,
     *,
@@ -73,9 +88,9 @@ def steering_weight(
     limits = Limits.starting_now(tol, max_iterations, time_limit)
     members, moved = one_assemblage(sigma)
     states, inequality = _empty_model(members), _trivial_inequality(members)
-    iterations = 0
-    for floor in _distinct_floors(members):
-        model, terms, taken = _heaviest_below(members, floor, limits, progress)
+    filtered, iterations = _Filtered.of(members), 0
+    for floor in _distinct_floors(filtered):
+        model, terms, taken = _heaviest_below(members, filtered, floor, limits, progress)
         states = max(states, model, key=lambda option: trace(option).sum())
         inequality = min(inequality, terms, key=lambda option: _cost(option, members))
         iterations += taken
@@ -133,21 +148,19 @@ def _solve(memory: Memory, limits: Limits, progress: bool) -> tuple[Array, Array
     return solver.first_blocks(memory)[:-rows], inequality, int(memory.problems["iterations"][0])
 
 
-def _distinct_floors(members: Array) -> list[float]:
+def _distinct_floors(filtered: _Filtered) -> list[float]:
     """Under which filtered eigenvalues count as zero. No two take the same ones for zero."""
-    forward = filter_for(marginal_of(members)).forward
+    forward = filtered.frame.forward
     floors = np.add(_NEGLIGIBLE_EIGENVALUES, _ROUND_OFF * np.square(np.abs(forward)).sum())
-    values = np.sort(np.linalg.eigvalsh(sandwich(forward, members)), axis=None)
+    values = np.sort(filtered.values, axis=None)
     return floors[np.unique(values.searchsorted(floors, "right"), return_index=True)[1]].tolist()
 
 
 def _heaviest_below(
-    members: Array, floor: float, limits: Limits, progress: bool
+    members: Array, filtered: _Filtered, floor: float, limits: Limits, progress: bool
 ) -> tuple[Array, Array, int]:
     """Solved after a filter, with each hidden state confined to the supports that must hold it."""
-    marginal = marginal_of(members)
-    frame = filter_for(marginal)
-    values, vectors = np.linalg.eigh(sandwich(frame.forward, members))
+    marginal, frame, values, vectors = filtered
     is_zero = values <= floor
     kernels = from_spectrum(is_zero, vectors)
     memory = _memory(from_spectrum(np.where(is_zero, 1, values), vectors), -1, limits)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from qcaliper.datasets.qutrit_states import WHITE_NOISE, mixture, partially_entangled_states
+from qcaliper.datasets.qutrit_states import WHITE_NOISE, partially_entangled_states
+from qcaliper.quantum.matrices import mixture
 from qcaliper.quantum.measurements import mub_measurements
 from qcaliper.quantum.states import isotropic_state
 from qcaliper.quantum.types import Array

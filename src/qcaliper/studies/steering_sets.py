@@ -10,11 +10,11 @@ from qcaliper.datasets.qutrit_states import (
     QUTRITS,
     WHITE_NOISE,
     Rng,
-    mixture,
     partially_entangled_states,
 )
 from qcaliper.datasets.steering_recipe import SteeringStates
 from qcaliper.quantum.ensembles import random_product_state, random_state
+from qcaliper.quantum.matrices import mixture
 from qcaliper.quantum.states import isotropic_state, werner_state
 from qcaliper.quantum.types import Array
 from qcaliper.studies.trials import Settings
